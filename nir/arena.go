@@ -1,0 +1,62 @@
+package nir
+
+// An Arena hands out storage for many functions from a few large allocations, wasting none on
+// spare capacity. It serves one goroutine and one function at a time. The zero Arena is ready for use.
+type Arena struct {
+	instrs    slab[instr]
+	words     slab[uint32]
+	blocks    slab[block]
+	swizzles  slab[swizzled]
+	locals    slab[*Variable]
+	callees   slab[*Func]
+	variables slab[Variable]
+}
+
+// Begin lends storage to the declaration f, which is about to get a body of about n instructions.
+func (a *Arena) Begin(f *Func, n int) {
+	f.arena = a
+	f.instrs, f.words = a.instrs.lend(n), a.words.lend(3*n)
+	f.blocks, f.swizzles = a.blocks.lend(n/8+2), a.swizzles.lend(n/8)
+	f.locals, f.callees.items = a.locals.lend(n/8), a.callees.lend(n/16)
+}
+
+// End takes back what f has not used. The function stays valid, and may still grow.
+func (a *Arena) End(f *Func) {
+	f.arena = nil
+	f.instrs, f.words = a.instrs.settle(f.instrs), a.words.settle(f.words)
+	f.blocks, f.swizzles = a.blocks.settle(f.blocks), a.swizzles.settle(f.swizzles)
+	f.locals, f.callees.items = a.locals.settle(f.locals), a.callees.settle(f.callees.items)
+}
+
+func (a *Arena) newVariable() *Variable {
+	if a == nil {
+		return new(Variable)
+	}
+	return &a.variables.settle(a.variables.lend(1)[:1])[0]
+}
+
+// A slab lends all its free room, and learns afterwards how much was used.
+type slab[T any] struct {
+	free      []T
+	allocated int
+}
+
+func (s *slab[T]) lend(n int) []T {
+	const maxChunk = 1 << 13
+	if len(s.free) < n {
+		s.free = make([]T, n+min(s.allocated, maxChunk))
+		s.allocated += len(s.free)
+	}
+	return s.free[:0]
+}
+
+func (s *slab[T]) settle(used []T) []T {
+	if len(used) > len(s.free) { // it outgrew the loan and moved
+		clear(s.free)
+		return used
+	}
+	if len(used) > 0 && &used[0] == &s.free[0] {
+		s.free = s.free[len(used):]
+	}
+	return used[:len(used):len(used)]
+}

@@ -1,0 +1,48 @@
+package nir
+
+// A Target says what a device can do, as its driver would fill it in. The zero Target has every
+// feature, a fused multiply-add, denormals and printf, and asks for no lowering.
+type Target struct {
+	// Lacks lists what the device does not have. A kernel that reaches any of it is refused.
+	Lacks Features
+	// NoPrintf makes printf print nothing and return -1.
+	NoPrintf bool
+	// NoFMA says that the device cannot fuse a float multiply-add, so that fma is computed in
+	// software and mad is a multiplication and an addition.
+	NoFMA bool
+	// FlushDenormals says that float arithmetic takes denormals for zero.
+	FlushDenormals bool
+	// Math chooses between ALU ops and the library where either would do.
+	Math MathOptions
+	// Addresses says how derefs are lowered.
+	Addresses AddressFormats
+	// Lower lists what the back end wants rewritten into simpler instructions.
+	Lower Lowerings
+}
+
+// Features is a set of optional abilities of a device.
+type Features uint32
+
+// The features.
+const (
+	FeatureFP16 Features = 1 << iota // arithmetic on half; loading and storing it needs no feature
+	FeatureFP64
+	FeatureInt64
+	FeatureInt64Atomics
+	FeatureFloatAtomics
+	FeatureImages
+	FeatureGenericPointers
+	FeatureSubgroups
+	FeatureWorkgroupCollectives
+	FeaturePipes
+	FeatureDeviceEnqueue
+	FeatureFunctionPointers
+)
+
+var featuresEnum = enum{set: true, names: []string{
+	"fp16", "fp64", "int64", "int64-atomics", "float-atomics", "images", "generic-pointers", "subgroups",
+	"workgroup-collectives", "pipes", "device-enqueue", "function-pointers",
+}}
+
+// String returns the features' names, joined by "|".
+func (f Features) String() string { return featuresEnum.format(uint32(f)) }

@@ -1,0 +1,15 @@
+package nir
+
+// MathOptions is a set of choices between an ALU op and a library function.
+type MathOptions uint32
+
+// The choices. Without its option, each of these is a library call.
+const (
+	NativeLdexp MathOptions = 1 << iota // ldexp is the op [Ldexp]
+	NativeFmod                          // fmod is the op [FRem]
+)
+
+var mathOptionsEnum = enum{set: true, names: []string{"ldexp", "fmod"}}
+
+// String returns the options' names, joined by "|".
+func (m MathOptions) String() string { return mathOptionsEnum.format(uint32(m)) }

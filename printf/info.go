@@ -1,0 +1,17 @@
+// Package printf implements OpenCL C's printf: formats, the tables that a compiler makes of
+// them, and the decoding of a device's buffer on the host.
+//
+// The buffer begins with a little-endian uint32 that counts the bytes in use, itself included;
+// the host sets it to 4. Records follow. Each is a uint32, the 1-based position of its [Info] in
+// the shader's table, and then the arguments, each starting at a multiple of 4 bytes. A call that
+// would not fit writes nothing and leaves the count as it was.
+package printf
+
+// Info describes one call of printf. It does not change once a shader refers to it.
+type Info struct {
+	// Strings holds the format and then every string that a %s may print, each ending in a
+	// NUL. The argument of a %s is an offset into it.
+	Strings string
+	// ArgSizes has each argument's size in bytes. A 3-vector takes the room of four lanes.
+	ArgSizes []int
+}
