@@ -7,6 +7,8 @@
 // would not fit writes nothing and leaves the count as it was.
 package printf
 
+import "strings"
+
 // Info describes one call of printf. It does not change once a shader refers to it.
 type Info struct {
 	// Strings holds the format and then every string that a %s may print, each ending in a
@@ -15,3 +17,24 @@ type Info struct {
 	// ArgSizes has each argument's size in bytes. A 3-vector takes the room of four lanes.
 	ArgSizes []int
 }
+
+// Format returns the call's format string.
+func (i *Info) Format() string { return i.stringAt(0) }
+
+// RecordSize returns the bytes that the call takes in the buffer, its position included.
+func (i *Info) RecordSize() int {
+	size := wordSize
+	for _, arg := range i.ArgSizes {
+		size += padded(arg)
+	}
+	return size
+}
+
+func (i *Info) stringAt(offset int) string {
+	s, _, _ := strings.Cut(i.Strings[offset:], "\x00")
+	return s
+}
+
+const wordSize = 4
+
+func padded(size int) int { return (size + wordSize - 1) &^ (wordSize - 1) }

@@ -1,0 +1,170 @@
+package printf
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/spv2nir/spv2nir/internal/half"
+)
+
+// NewBuffer returns an empty buffer of size bytes, at least 4, as a device should first see it.
+func NewBuffer(size int) []byte {
+	buffer := make([]byte, max(size, wordSize))
+	binary.LittleEndian.PutUint32(buffer, wordSize)
+	return buffer
+}
+
+// Decode writes the text of the records in a device's buffer. The table is the shader's.
+//
+// It prints as glibc does where C leaves a choice, and a pointer as "0x" and hexadecimal digits.
+// A conversion that has no argument is printed as it stands. A damaged record, an argument whose
+// size does not suit its conversion, and a width or precision above 65536 are errors; the text
+// before them has been written. Decode holds little text at a time and stops at w's first error,
+// which is how a caller bounds the output.
+func Decode(w io.Writer, buffer []byte, table []*Info) error {
+	if len(buffer) < wordSize {
+		return errors.New("printf buffer: too short to hold its count")
+	}
+	used := uint64(binary.LittleEndian.Uint32(buffer))
+	if used < wordSize || used > uint64(len(buffer)) {
+		return fmt.Errorf("printf buffer: it counts %d bytes in use, and has %d", used, len(buffer))
+	}
+	d := decoder{out: bufio.NewWriter(w), table: table}
+	for rest := buffer[wordSize:used]; len(rest) > 0 && d.err == nil; {
+		size, err := d.record(rest)
+		if err != nil {
+			d.out.Flush()
+			return fmt.Errorf("printf buffer, byte %d: %w", int(used)-len(rest), err)
+		}
+		rest = rest[size:]
+	}
+	return d.out.Flush()
+}
+
+type decoder struct {
+	out   *bufio.Writer
+	err   error // of out
+	table []*Info
+}
+
+// record prints the record that data begins with, and returns its size.
+func (d *decoder) record(data []byte) (int, error) {
+	if len(data) < wordSize {
+		return 0, errCutOff
+	}
+	position := uint64(binary.LittleEndian.Uint32(data))
+	if position == 0 || position > uint64(len(d.table)) || d.table[position-1] == nil {
+		return 0, fmt.Errorf("the record names format %d, of %d", position, len(d.table))
+	}
+	info, end := d.table[position-1], wordSize
+	for _, size := range info.ArgSizes {
+		if size < 0 || size > len(data)-end || padded(size) > len(data)-end {
+			return 0, errCutOff
+		}
+		end += padded(size)
+	}
+	format, sizes, args, printed := info.Format(), info.ArgSizes, data[wordSize:end], 0
+	for c := range Conversions(format) {
+		if len(sizes) == 0 || d.err != nil {
+			break
+		}
+		d.literal(format[printed:c.Start])
+		text, err := c.appendArg(d.out.AvailableBuffer(), args[:sizes[0]], info)
+		if err != nil {
+			return 0, fmt.Errorf("%.40q: %w", format[c.Start:c.End], err)
+		}
+		_, d.err = d.out.Write(text)
+		printed, args, sizes = c.End, args[padded(sizes[0]):], sizes[1:]
+	}
+	d.literal(format[printed:])
+	return end, nil
+}
+
+var errCutOff = errors.New("the record is cut off")
+
+func (d *decoder) literal(text string) {
+	_, d.err = d.out.WriteString(strings.ReplaceAll(text, "%%", "%"))
+}
+
+func (c *Conversion) appendArg(out, arg []byte, info *Info) ([]byte, error) {
+	if max(c.width, c.precision) > maxField {
+		return nil, fmt.Errorf("the width or precision is above %d", maxField)
+	}
+	size, ok := c.laneSize(len(arg))
+	if !ok {
+		return nil, fmt.Errorf("it cannot print an argument of %d bytes", len(arg))
+	}
+	for i := range c.Lanes {
+		var lane [8]byte
+		copy(lane[:], arg[i*size:][:size])
+		f, err := c.convert(binary.LittleEndian.Uint64(lane[:]), size, info)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = c.appendField(out, f)
+	}
+	return out, nil
+}
+
+func (c *Conversion) isFloat() bool { return strings.IndexByte("fFeEgGaA", c.Verb) >= 0 }
+
+// laneSize returns the bytes of each lane of an argument. A scalar has its own size, whatever
+// promotions it went through. A vector has the size that the length modifier states.
+func (c *Conversion) laneSize(argSize int) (size int, ok bool) {
+	room := 1 << bits.Len(uint(c.Lanes-1))
+	if size = argSize / room; c.Lanes > 1 && c.size != 0 {
+		size = c.size
+	}
+	whole := size == 1 && !c.isFloat() || size == 2 || size == 4 || size == 8
+	return size, whole && (size*room == argSize || padded(size*room) == argSize)
+}
+
+func (c *Conversion) convert(lane uint64, size int, info *Info) (field, error) {
+	switch {
+	case c.isFloat():
+		return c.float(floatOf(lane, size)), nil
+	case c.Verb == 'c':
+		return field{text: []byte{byte(lane)}}, nil
+	case c.Verb == 'p':
+		return field{prefix: "0x", text: strconv.AppendUint(nil, lane, 16)}, nil
+	case c.Verb != 's':
+		return c.integer(lane, c.integerSize(size)), nil
+	case lane >= uint64(len(info.Strings)):
+		return field{}, fmt.Errorf("offset %d lies outside the call's strings", lane)
+	}
+	s := info.stringAt(int(lane))
+	if c.precision >= 0 {
+		s = s[:min(len(s), c.precision)]
+	}
+	return field{text: []byte(s)}, nil
+}
+
+// integerSize returns how many of a lane's bytes count: a scalar without a modifier is an int.
+func (c *Conversion) integerSize(laneSize int) int {
+	if c.Lanes > 1 {
+		return laneSize
+	}
+	return min(laneSize, cmp.Or(c.size, 4))
+}
+
+func floatOf(lane uint64, size int) float64 {
+	switch size {
+	case 2:
+		return half.ToFloat64(uint16(lane))
+	case 4:
+		// Converting need not keep the sign of a NaN.
+		return math.Copysign(float64(math.Float32frombits(uint32(lane))), float64(int32(lane)))
+	}
+	return math.Float64frombits(lane)
+}
