@@ -1,0 +1,69 @@
+// Package grammar is the SPIR-V grammar as tables: the name and operands of every instruction and
+// enumerant. The reader checks and prints by them, and the assembler parses by them.
+package grammar
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Kind is a kind of operand: an id, a literal, a pair or one of the enumerations.
+type Kind uint8
+
+// Category says how the operands of a kind are encoded.
+type Category uint8
+
+// The categories. A ValueEnum holds one enumerant and a BitEnum a set of them.
+const (
+	ID Category = iota
+	Literal
+	Composite
+	ValueEnum
+	BitEnum
+)
+
+// Count says how often an operand occurs.
+type Count uint8
+
+// The counts.
+const (
+	Once Count = iota
+	Optional
+	Repeated
+)
+
+// Operand is one place in an instruction, or one parameter of an enumerant.
+type Operand struct {
+	Kind  Kind
+	Count Count
+}
+
+// Entry is a numbered name that operands follow: an instruction or an enumerant.
+type Entry struct {
+	Value    uint32
+	Name     string
+	Operands []Operand
+}
+
+// Table lists entries by rising value. Aliases follow the entry that has the preferred name.
+type Table []Entry
+
+// Find returns the entry with the given value, or nil.
+func (t Table) Find(value uint32) *Entry {
+	i, ok := slices.BinarySearchFunc(t, value, func(e Entry, v uint32) int { return cmp.Compare(e.Value, v) })
+	if !ok {
+		return nil
+	}
+	return &t[i]
+}
+
+// KindInfo describes a kind of operand.
+type KindInfo struct {
+	Name          string
+	Category      Category
+	HasParameters bool // some enumerant has operands
+	Enumerants    Table
+}
+
+// Info describes k.
+func (k Kind) Info() *KindInfo { return &Kinds[k] }
