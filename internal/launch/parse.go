@@ -1,0 +1,277 @@
+package launch
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+const (
+	// MaxFileBytes is the size of the largest launch file.
+	MaxFileBytes = 1 << 30
+	maxLaunches  = 1 << 16
+	maxArgs      = 1 << 12
+	// maxSize keeps sums and products of sizes from overflowing. The executor's limits are far lower.
+	maxSize = 1 << 48
+)
+
+// Parse reads the text of the launch file at path. A launch with a fault has its Err set.
+// Files that hold contents are read only when their launch runs.
+func Parse(text []byte, path string) ([]Launch, error) {
+	if len(text) > MaxFileBytes {
+		return nil, fmt.Errorf("%s: %w: a launch file has at most %d bytes", path, nir.ErrLimit, MaxFileBytes)
+	}
+	root, err := (&source{name: path, text: toUTF8(text)}).root()
+	if err != nil {
+		return nil, err
+	}
+	if !root.is('[') && !root.is('{') {
+		return nil, root.want("a launch or a list of them")
+	}
+	var launches []Launch
+	for n := range root.items() {
+		if len(launches) == maxLaunches {
+			return nil, fmt.Errorf("%s: %w: a file has at most %d launches", path, nir.ErrLimit, maxLaunches)
+		}
+		launches = append(launches, parseLaunch(n))
+	}
+	return launches, nil
+}
+
+// toUTF8 drops a byte-order mark, and decodes the UTF-16 that Windows tools write after one.
+func toUTF8(text []byte) []byte {
+	var order binary.ByteOrder
+	switch {
+	case bytes.HasPrefix(text, []byte{0xff, 0xfe}):
+		order = binary.LittleEndian
+	case bytes.HasPrefix(text, []byte{0xfe, 0xff}):
+		order = binary.BigEndian
+	default:
+		return bytes.TrimPrefix(text, []byte("\ufeff"))
+	}
+	units := make([]uint16, len(text)/2-1)
+	for i := range units {
+		units[i] = order.Uint16(text[2+2*i:])
+	}
+	return []byte(string(utf16.Decode(units)))
+}
+
+func parseLaunch(n node) Launch {
+	o := n.object("a launch", []string{"kernel", "global", "local", "offset", "subgroup_size", "spec", "args"})
+	l := Launch{
+		Kernel:       o.string("kernel"),
+		Global:       o.dimensions("global", 1, maxSize),
+		Local:        o.dimensions("local", 1, math.MaxInt32),
+		Offset:       o.dimensions("offset", 0, math.MaxUint64),
+		SubgroupSize: int(o.number("subgroup_size", 1, math.MaxInt32)),
+	}
+	if spec, ok := o.fields["spec"]; ok && o.err == nil {
+		l.Spec, o.err = parseSpec(spec)
+	}
+	if args, ok := o.fields["args"]; ok && o.err == nil {
+		l.Args, o.err = parseArgs(args)
+	}
+	l.Err = o.err
+	return l
+}
+
+func parseSpec(n node) (map[uint32][]byte, error) {
+	if !n.is('{') {
+		return nil, n.want("an object of specialization constants by id")
+	}
+	spec := map[uint32][]byte{}
+	for key, value := range n.members() {
+		o := value.object("a specialization constant", []string{"type", "data", "hex"})
+		id := uint32(o.numberIn(key, 0, math.MaxUint32))
+		if spec[id] != nil {
+			o.reject(key, fmt.Sprintf("the constant %d is given twice", id))
+		}
+		var a Arg
+		if o.contents(&a); len(a.Data) == 0 || len(a.Data) > 8 || a.Type.Known() && len(a.Data) != a.Type.size {
+			o.reject(value, `a specialization constant needs one scalar, as in {"type": "int", "data": [3]}`)
+		}
+		if o.err != nil {
+			return nil, o.err
+		}
+		spec[id] = a.Data
+	}
+	return spec, nil
+}
+
+func parseArgs(n node) (args []Arg, err error) {
+	if !n.is('[') {
+		return nil, n.want("a list of arguments")
+	}
+	for item := range n.children() {
+		if len(args) == maxArgs {
+			return nil, item.fail(fmt.Sprintf("a launch has at most %d arguments", maxArgs))
+		}
+		arg, err := parseArg(item)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, arg)
+	}
+	return args, nil
+}
+
+const (
+	contentFields = "type data hex file "
+	bindingFields = "set binding "
+	imageFields   = "dim extent order channel "
+	samplerFields = "normalized addressing filter "
+	pipeFields    = "packet_size capacity "
+)
+
+// kinds has the fields that each kind of argument may have, and what reads them.
+var kinds = [...]struct {
+	kind   Kind
+	fields string
+	read   func(*object, *Arg)
+}{
+	{Value, contentFields, (*object).value},
+	{Buffer, contentFields + bindingFields + "size", (*object).buffer},
+	{Local, "size", (*object).local},
+	{Null, "", func(*object, *Arg) {}},
+	{Push, contentFields, (*object).value},
+	{Image, contentFields + bindingFields + imageFields, (*object).image},
+	{Sampler, bindingFields + samplerFields, (*object).sampler},
+	{Pipe, contentFields + pipeFields, (*object).pipe},
+}
+
+func parseArg(n node) (Arg, error) {
+	o := n.object("an argument", strings.Fields("kind size "+contentFields+bindingFields+imageFields+samplerFields+pipeFields))
+	o.require("an argument", "kind")
+	var names []string
+	for _, k := range kinds {
+		names = append(names, string(k.kind))
+	}
+	i := slices.Index(names, o.choice("kind", names))
+	if o.err != nil {
+		return Arg{}, o.err
+	}
+	a, allowed := Arg{Kind: kinds[i].kind}, strings.Fields("kind "+kinds[i].fields)
+	for _, key := range o.keys {
+		if !slices.Contains(allowed, key.word()) {
+			o.reject(key, fmt.Sprintf("an argument of kind %q takes no %q", a.Kind, key.word()))
+		}
+	}
+	if a.Bound = o.has("set") || o.has("binding"); a.Bound {
+		o.require("a Vulkan resource", "binding")
+		a.Set, a.Binding = uint32(o.number("set", 0, math.MaxUint32)), uint32(o.number("binding", 0, math.MaxUint32))
+	}
+	kinds[i].read(o, &a)
+	return a, o.err
+}
+
+const contentForms = `"type" and "data", "hex" or "file"`
+
+func (o *object) value(a *Arg) {
+	if !o.contents(a) {
+		o.reject(o.node, "the argument needs contents: "+contentForms)
+	}
+}
+
+func (o *object) buffer(a *Arg) {
+	a.Size = int64(o.number("size", 0, maxSize))
+	switch filled := o.contents(a); {
+	case !filled && !o.has("size"):
+		o.reject(o.node, `a buffer needs a "size" or contents: `+contentForms)
+	case filled && o.has("size") && (a.Data == nil || int64(len(a.Data)) != a.Size):
+		o.reject(o.fields["size"], `a buffer with contents takes its size from them; leave "size" out`)
+	}
+}
+
+func (o *object) local(a *Arg) {
+	o.require("local memory", "size")
+	a.Size = int64(o.number("size", 0, maxSize))
+}
+
+func (o *object) image(a *Arg) {
+	o.require("an image", strings.Fields(imageFields)...)
+	a.Dim, a.Order, a.Channel = o.choice("dim", dims), o.choice("order", orders), o.choice("channel", channels)
+	a.Extent = [3]uint64{1, 1, 1}
+	copy(a.Extent[:], o.dimensions("extent", 1, math.MaxInt32))
+	o.contents(a)
+}
+
+func (o *object) sampler(a *Arg) {
+	a.Normalized = o.bool("normalized")
+	a.Addressing = cmp.Or(o.choice("addressing", addressings), "none")
+	a.Filter = cmp.Or(o.choice("filter", filters), "nearest")
+}
+
+func (o *object) pipe(a *Arg) {
+	a.PacketSize, a.Capacity = int64(o.number("packet_size", 1, math.MaxInt32)), int64(o.number("capacity", 1, math.MaxInt32))
+	if !o.contents(a) {
+		o.require("a pipe without contents", "capacity")
+	}
+}
+
+// contents reads whichever form of contents o has, and reports whether it has one.
+func (o *object) contents(a *Arg) bool {
+	if n, ok := o.fields["type"]; ok {
+		var err error
+		if a.Type, err = ParseType(o.string("type")); err != nil {
+			o.reject(n, err.Error())
+		}
+	}
+	forms := slices.DeleteFunc([]string{"data", "hex", "file"}, func(name string) bool { return !o.has(name) })
+	if len(forms) > 1 {
+		o.reject(o.fields[forms[1]], fmt.Sprintf("give either %q or %q", forms[0], forms[1]))
+	}
+	if len(forms) == 0 || o.err != nil {
+		return false
+	}
+	switch n := o.fields[forms[0]]; forms[0] {
+	case "data":
+		if o.require(`"data"`, "type"); o.err == nil {
+			a.Data, o.err = parseData(n, a.Type)
+		}
+	case "hex":
+		var err error
+		if a.Data, err = parseHex(o.string("hex")); err != nil {
+			o.reject(n, err.Error())
+		}
+	default:
+		if a.Path = filepath.FromSlash(o.string("file")); !filepath.IsAbs(a.Path) {
+			a.Path = filepath.Join(filepath.Dir(o.name), a.Path)
+		}
+	}
+	return true
+}
+
+func parseData(n node, t Type) ([]byte, error) {
+	p := packer{Type: t}
+	for item := range n.items() {
+		if item.is('[') || item.is('{') {
+			return nil, item.want("a component of a flat list")
+		}
+		if err := p.add(item.word()); err != nil {
+			return nil, item.fail(err.Error())
+		}
+	}
+	data, err := p.finish()
+	if err != nil {
+		return nil, n.fail(err.Error())
+	}
+	return data, nil
+}
+
+// parseHex reads bytes in memory order. It takes no "0x", which would suggest the opposite order.
+func parseHex(text string) ([]byte, error) {
+	data, err := hex.DecodeString(strings.Join(strings.Fields(text), ""))
+	if err != nil {
+		return nil, fmt.Errorf("expected two hexadecimal digits for each byte (%s)", strings.TrimPrefix(err.Error(), "encoding/hex: "))
+	}
+	return notNil(data), nil
+}
