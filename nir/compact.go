@@ -4,107 +4,329 @@ package nir
 // longer refers to, and renumbers the rest densely in reverse postorder. A tree is kept.
 // Every Value, Block and side table of f is invalid afterwards.
 func (f *Func) Compact() {
-	if !f.HasBody() {
+	if f.HasBody() {
+		rebuild(f, 0, nil)
+	}
+}
+
+// RemoveLocals deletes the local variables for which unused returns true, which no instruction
+// may refer to. The others get a new [Variable.Index].
+func (f *Func) RemoveLocals(unused func(*Variable) bool) {
+	var kept []*Variable
+	for _, v := range f.locals {
+		if !unused(v) {
+			kept = append(kept, v)
+		}
+	}
+	if len(kept) == len(f.locals) {
 		return
 	}
-	old := *f
-	var fl Flow
-	fl.Compute(&old)
-	*f = Func{Name: f.Name, Params: f.Params, Result: f.Result, Linkage: f.Linkage, Inline: f.Inline, pointerBits: f.pointerBits}
-
-	c := compactor{
-		from: &old, to: f,
-		values: make([]uint32, len(old.instrs)), blocks: make([]uint32, len(old.blocks)), locals: make([]bool, len(old.locals)),
+	for i, v := range kept {
+		v.slot = uint32(i)
 	}
-	count := uint32(0)
-	for b := range fl.Order() {
-		c.blocks[b.id] = f.NewBlock().id
-		for v := range b.Values() {
-			count++
-			c.values[v.id] = count
+	for _, in := range f.instrs {
+		for i, id := range ops[in.op].indices {
+			if word := &f.words[in.args+f.numSrcs(&in)+uint32(i)]; id == indexVar && *word&1 != 0 {
+				*word = f.encodeVar(f.decodeVar(*word))
+			}
 		}
 	}
-	f.Reserve(int(count + count/4))
-	for b := range fl.Order() {
-		c.block(b)
+	f.locals = kept
+}
+
+// A copier builds a function's body anew, from the old one and those that are inlined into it.
+// It visits blocks in reverse postorder, so that only phis and edges refer to what is still to come.
+type copier struct {
+	to     Func
+	block  uint32 // of to: the one being filled
+	frames []frame
+	inliner
+
+	tables []uint32 // the frames' side tables, as a stack
+	top    int
+}
+
+// A frame is one body that is being copied. Its tables give new ids and words by old ones.
+type frame struct {
+	from    *Func
+	order   []uint32 // the blocks still to be begun
+	current uint32   // the block being copied
+	next    uint32   // its next instruction
+
+	values      []uint32
+	first, last []uint32 // the new blocks with which each old one begins and ends; inlining splits it
+	types       []uint32
+	globals     []uint32
+	locals      []uint32
+	positions   []uint32
+
+	site
+	base int // of its tables
+}
+
+// rebuild compacts f with room for extra more instructions, and inlines the calls that inline accepts.
+func rebuild(f *Func, extra int, inline func(*Func) bool) (deadEnds bool) {
+	var frames [4]frame
+	c := copier{frames: frames[:0], inliner: inliner{accept: inline}}
+	c.reserve(f, extra)
+	c.block = c.to.NewBlock().id
+	c.push(f, site{})
+	for {
+		fr := &c.frames[len(c.frames)-1]
+		if !c.copyBlocks(fr) {
+			continue // with the frame of a callee
+		}
+		c.patch(fr)
+		if len(c.frames) == 1 {
+			break
+		}
+		c.leave(fr)
 	}
-	f.tree = c.nodes(old.tree)
+
+	first := c.frames[0].first
+	if f.tree != nil && !c.inlined {
+		c.to.tree = mapTree(f.tree, func(b Block) Block { return Block{f, first[b.id]} })
+	}
+	f.takeBody(&c.to)
+	return c.deadEnds
 }
 
-type compactor struct {
-	from, to       *Func
-	values, blocks []uint32 // new ids by old
-	locals         []bool   // which have moved
+func (f *Func) takeBody(g *Func) {
+	f.firstBlock, f.lastBlock, f.blocks, f.tree = g.firstBlock, g.lastBlock, g.blocks, g.tree
+	f.instrs, f.words, f.swizzles = g.instrs, g.words, g.swizzles
+	f.locals, f.globals, f.callees, f.types, f.rare = g.locals, g.globals, g.callees, g.types, g.rare
 }
 
-func (c *compactor) block(b Block) {
-	at := Builder{f: c.to, block: c.blocks[b.id]}
-	merge, cont := b.Merge()
-	at.Block().SetMerge(c.to.block(c.blocks[merge.id]), c.to.block(c.blocks[cont.id]))
-	for v := range b.Values() {
-		at.SetPos(v.Pos())
-		if v.Op() == Phi {
-			c.phi(&at, v)
+func (c *copier) reserve(f *Func, extra int) {
+	n := extra
+	for i := range f.instrs {
+		if f.instrs[i].op != 0 {
+			n++
+		}
+	}
+	n += n/8 + 4 // for the passes that follow
+	c.to.pointerBits = f.pointerBits
+	c.to.instrs, c.to.words = make([]instr, 0, n), make([]uint32, 0, 3*n)
+	c.to.blocks = make([]block, 0, min(len(f.blocks), n)+extra/16+1)
+}
+
+// table returns n zeros that last until the present frame is left.
+func (c *copier) table(n int) []uint32 {
+	c.top += n
+	t := c.tables[c.top-n : c.top : c.top]
+	clear(t)
+	return t
+}
+
+// push begins to copy f, whose entry continues the block being filled.
+func (c *copier) push(f *Func, at site) {
+	blocks, positions := len(f.blocks), len(f.readRare().positions.items)+1
+	types, globals := len(f.types.items)+1, len(f.globals.items)+1
+	if need := c.top + len(f.instrs) + 3*blocks + types + globals + len(f.locals) + positions; need > len(c.tables) {
+		c.tables = make([]uint32, need+c.top) // the open frames keep the old array
+	}
+	fr := frame{from: f, current: f.firstBlock, next: f.blocks[f.firstBlock].first, site: at, base: c.top}
+	fr.values, fr.first, fr.last = c.table(len(f.instrs)), c.table(blocks), c.table(blocks)
+	fr.types, fr.globals = c.table(types), c.table(globals)
+	fr.locals, fr.positions = c.table(len(f.locals)), c.table(positions)
+	fr.order = fr.reversePostorder(c.table(blocks))[1:]
+	fr.first[fr.current] = c.block
+	c.frames = append(c.frames, fr)
+}
+
+// reversePostorder lists the reachable blocks as [Flow.Order] does, and leaves their entries in
+// last above zero. The path of the search grows from the start of room, the result from its end.
+func (fr *frame) reversePostorder(room []uint32) []uint32 {
+	tried := fr.last // how many edges, plus one
+	depth, done := 1, len(room)
+	room[0], tried[fr.current] = fr.current, 1
+	for depth > 0 {
+		b := room[depth-1]
+		targets := Block{fr.from, b}.targets()
+		if int(tried[b]) > len(targets) {
+			depth, done = depth-1, done-1
+			room[done] = b
+			continue
+		}
+		succ := targets[len(targets)-int(tried[b])]
+		if tried[b]++; tried[succ] == 0 {
+			room[depth], tried[succ] = succ, 1
+			depth++
+		}
+	}
+	return room[done:]
+}
+
+// copyBlocks copies the rest of fr and returns true, unless it stops to enter a callee.
+func (c *copier) copyBlocks(fr *frame) (finished bool) {
+	for {
+		for fr.next != 0 {
+			v := Value{f: fr.from, id: fr.next}
+			in := v.instr()
+			fr.next = in.next
+			switch {
+			case in.op == Phi:
+				c.phi(fr, v)
+			case in.op == Call && c.accept != nil && c.enter(fr, v):
+				return false
+			case in.op == LoadParam && fr.call != 0:
+				fr.values[v.id] = c.argument(v.Param())
+			case in.op == Return && fr.call != 0:
+				c.noteReturn(fr, v)
+			default:
+				c.instruction(fr, v)
+			}
+		}
+		fr.last[fr.current] = c.block
+		if len(fr.order) == 0 {
+			return true
+		}
+		fr.current, fr.order = fr.order[0], fr.order[1:]
+		c.block = c.to.NewBlock().id
+		fr.first[fr.current], fr.next = c.block, fr.from.blocks[fr.current].first
+	}
+}
+
+// add appends a record like v's, whose operands come next.
+func (c *copier) add(fr *frame, v Value, numSrcs int) {
+	to, in := &c.to, v.instr()
+	id, b := uint32(len(to.instrs)), &to.blocks[c.block]
+	nsrc := to.beginOperands(numSrcs)
+	to.instrs = append(to.instrs, instr{
+		op: in.op, shape: in.shape, flags: in.flags, nsrc: nsrc, args: uint32(len(to.words)), block: c.block, prev: b.last,
+	})
+	if b.last == 0 {
+		b.first = id
+	} else {
+		to.instrs[b.last].next = id
+	}
+	b.last, fr.values[v.id] = id, id
+	if fr.from.rare != nil || fr.pos != 0 {
+		if pos := c.position(fr, v); pos != 0 {
+			to.setPos(id, pos)
+		}
+	}
+}
+
+// position gives an inlined instruction that has no place in the source that of the call.
+func (c *copier) position(fr *frame, v Value) uint32 {
+	old := v.posWord()
+	if old == 0 {
+		return fr.pos
+	}
+	if fr.positions[old] == 0 {
+		fr.positions[old] = c.to.writeRare().positions.add(v.Pos())
+	}
+	return fr.positions[old]
+}
+
+func (c *copier) instruction(fr *frame, v Value) {
+	from, to, srcs := fr.from, &c.to, v.srcWords()
+	c.add(fr, v, len(srcs))
+	for _, word := range srcs {
+		if word&swizzledBit == 0 {
+			word = fr.values[from.follow(word)]
 		} else {
-			c.instruction(&at, v)
+			src := from.decodeSrc(word)
+			src.id = fr.values[src.id]
+			word = to.encodeSrc(src)
 		}
+		to.words = append(to.words, word)
 	}
-	targets := at.Block().targets()
-	for i, target := range targets {
-		targets[i] = c.blocks[target]
+	if op := v.Op(); !op.IsALU() {
+		start := len(to.words)
+		to.words = append(to.words, v.dataWords()...)
+		for i, id := range ops[op].indices {
+			if holds := indexInfos[id].holds; holds >= holdsType {
+				to.words[start+i] = c.index(fr, holds, to.words[start+i])
+			}
+		}
 	}
 }
 
-func (c *compactor) phi(at *Builder, v Value) {
-	var srcs, preds []uint32
-	for i, src := range v.Srcs() {
-		if pred := c.blocks[v.preds()[i]]; pred != 0 {
-			srcs, preds = append(srcs, c.values[src.id]), append(preds, pred)
+// phi copies the sources that come from reachable blocks, with their old ids for patch to change.
+func (c *copier) phi(fr *frame, v Value) {
+	preds, n := v.preds(), 0
+	for _, pred := range preds {
+		if fr.last[pred] != 0 {
+			n++
 		}
 	}
-	at.insert(Phi, v.Shape(), c.to.beginOperands(len(srcs)))
-	c.to.words = append(append(c.to.words, srcs...), preds...)
-}
-
-func (c *compactor) instruction(at *Builder, v Value) {
-	f := c.to
-	at.insert(v.Op(), v.Shape(), f.beginOperands(v.NumSrcs())).instr().flags = v.Flags()
-	for _, src := range v.Srcs() {
-		src.id = c.values[src.id]
-		f.words = append(f.words, f.encodeSrc(src))
-	}
-	start := len(f.words)
-	f.words = append(f.words, v.dataWords()...)
-	for i, id := range ops[v.Op()].indices {
-		f.words[start+i] = c.index(indexInfos[id].holds, f.words[start+i])
+	c.add(fr, v, n)
+	for _, words := range [...][]uint32{v.srcWords(), preds} {
+		for i, word := range words {
+			if fr.last[preds[i]] != 0 {
+				c.to.words = append(c.to.words, word)
+			}
+		}
 	}
 }
 
 // index moves what an index names to the new function's tables.
-func (c *compactor) index(holds indexKind, word uint32) uint32 {
-	switch holds {
-	case holdsType:
-		return c.to.encodeType(c.from.decodeType(word))
-	case holdsFunc:
-		return c.to.encodeFunc(c.from.decodeFunc(word))
-	case holdsString:
-		return c.to.encodeString(c.from.decodeString(word))
-	case holdsPrintf:
-		return c.to.encodePrintf(c.from.decodePrintf(word))
-	case holdsVar:
-		v := c.from.decodeVar(word)
-		if v.Mode == ModeFunction && !c.locals[word>>1] {
-			c.locals[word>>1], v.slot = true, uint32(len(c.to.locals))
-			c.to.locals = append(c.to.locals, v)
+func (c *copier) index(fr *frame, holds indexKind, word uint32) uint32 {
+	from, to := fr.from, &c.to
+	switch {
+	case holds == holdsType && word >= numPredeclared:
+		known := &fr.types[word-numPredeclared]
+		if *known == 0 {
+			*known = to.encodeType(from.decodeType(word))
 		}
-		return c.to.encodeVar(v)
+		return *known
+	case holds == holdsVar && word&1 != 0:
+		known := &fr.locals[word>>1]
+		if *known == 0 {
+			*known = to.encodeVar(c.local(fr, from.decodeVar(word)))
+		}
+		return *known
+	case holds == holdsVar:
+		known := &fr.globals[word>>1]
+		if *known == 0 {
+			*known = to.encodeVar(from.decodeVar(word))
+		}
+		return *known
+	case holds == holdsFunc:
+		return to.encodeFunc(from.decodeFunc(word))
+	case holds == holdsString:
+		return to.encodeString(from.decodeString(word))
+	case holds == holdsPrintf:
+		return to.encodePrintf(from.decodePrintf(word))
 	}
 	return word
 }
 
-func (c *compactor) nodes(nodes []Node) []Node {
-	for i, n := range nodes {
-		nodes[i] = Node{n.Kind, c.to.block(c.blocks[n.Block.id]), c.nodes(n.Then), c.nodes(n.Else), c.nodes(n.Body)}
+// local moves a variable of the function itself to the new body, and copies one of a callee.
+func (c *copier) local(fr *frame, v *Variable) *Variable {
+	if fr.call != 0 {
+		v = c.cloneLocal(v)
 	}
-	return nodes
+	v.slot = uint32(len(c.to.locals))
+	c.to.locals = append(c.to.locals, v)
+	return v
+}
+
+// patch mends the phis, edges and declared merges of a body that has been copied.
+func (c *copier) patch(fr *frame) {
+	from, to := fr.from, &c.to
+	for old, first := range fr.first {
+		if first == 0 {
+			continue
+		}
+		b, last := &from.blocks[old], fr.last[old]
+		for id := b.first; from.instrs[id].op == Phi; id = from.instrs[id].next {
+			phi := Value{f: to, id: fr.values[id]}
+			srcs, preds := phi.srcWords(), phi.preds()
+			for i := range srcs {
+				srcs[i], preds[i] = fr.values[from.follow(srcs[i])], fr.last[preds[i]]
+			}
+		}
+		targets := Block{to, last}.targets()
+		for i, target := range targets {
+			targets[i] = fr.first[target]
+		}
+		if cont := fr.first[b.cont]; cont != 0 { // a loop is declared where it starts, a choice where it is made
+			to.blocks[first].merge, to.blocks[first].cont = fr.first[b.merge], cont
+		} else if b.merge != 0 {
+			to.blocks[last].merge = fr.first[b.merge]
+		}
+	}
 }
