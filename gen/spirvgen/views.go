@@ -9,9 +9,9 @@ import (
 	"github.com/dave/jennifer/jen"
 )
 
-// viewless matches the instructions for ray tracing, video and vendors' graphics, which no
-// compute kernel has. They keep their opcodes and grammar, so errors can name and print them.
-var viewless = regexp.MustCompile(`Ray|HitObject|Avc|Vme|Reorder|Mesh|Cooperative|ArbitraryFloat|(NV|AMDX|ARM|QCOM|VALVE)$`)
+// viewless matches the instructions for ray tracing, FPGA floats and vendors' graphics, which no
+// portable kernel has. They keep their opcodes and grammar, so errors can name and print them.
+var viewless = regexp.MustCompile(`Ray|HitObject|Reorder|Mesh|ArbitraryFloat|(NV|AMDX|ARM|QCOM|VALVE)$`)
 
 // listNames replaces the grammar's operand names that are descriptions, by their first word.
 var listNames = map[string]string{

@@ -5704,6 +5704,111 @@ func (in SUDotAccSat) PackedVectorFormat() (PackedVectorFormat, bool) {
 	return optional[PackedVectorFormat](in, 6)
 }
 
+// TypeCooperativeMatrixKHR names the operands of OpTypeCooperativeMatrixKHR.
+type TypeCooperativeMatrixKHR Inst
+
+// Result returns the operand.
+func (in TypeCooperativeMatrixKHR) Result() ID { return ID(in[1]) }
+
+// ComponentType returns the operand.
+func (in TypeCooperativeMatrixKHR) ComponentType() ID { return ID(in[2]) }
+
+// Scope returns the operand.
+func (in TypeCooperativeMatrixKHR) Scope() ID { return ID(in[3]) }
+
+// Rows returns the operand.
+func (in TypeCooperativeMatrixKHR) Rows() ID { return ID(in[4]) }
+
+// Columns returns the operand.
+func (in TypeCooperativeMatrixKHR) Columns() ID { return ID(in[5]) }
+
+// Use returns the operand.
+func (in TypeCooperativeMatrixKHR) Use() ID { return ID(in[6]) }
+
+// CooperativeMatrixLoadKHR names the operands of OpCooperativeMatrixLoadKHR.
+type CooperativeMatrixLoadKHR Inst
+
+// ResultType returns the operand.
+func (in CooperativeMatrixLoadKHR) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in CooperativeMatrixLoadKHR) Result() ID { return ID(in[2]) }
+
+// Pointer returns the operand.
+func (in CooperativeMatrixLoadKHR) Pointer() ID { return ID(in[3]) }
+
+// MemoryLayout returns the operand.
+func (in CooperativeMatrixLoadKHR) MemoryLayout() ID { return ID(in[4]) }
+
+// Stride returns the operand, if it is present.
+func (in CooperativeMatrixLoadKHR) Stride() (ID, bool) { return optional[ID](in, 5) }
+
+// MemoryOperand returns the operand, if it is present.
+func (in CooperativeMatrixLoadKHR) MemoryOperand() (MemoryAccess, bool) {
+	return optional[MemoryAccess](in, 6)
+}
+
+// MemoryOperandParams returns the words that belong to MemoryOperand.
+func (in CooperativeMatrixLoadKHR) MemoryOperandParams() []uint32 { return from(in, 7) }
+
+// CooperativeMatrixStoreKHR names the operands of OpCooperativeMatrixStoreKHR.
+type CooperativeMatrixStoreKHR Inst
+
+// Pointer returns the operand.
+func (in CooperativeMatrixStoreKHR) Pointer() ID { return ID(in[1]) }
+
+// Object returns the operand.
+func (in CooperativeMatrixStoreKHR) Object() ID { return ID(in[2]) }
+
+// MemoryLayout returns the operand.
+func (in CooperativeMatrixStoreKHR) MemoryLayout() ID { return ID(in[3]) }
+
+// Stride returns the operand, if it is present.
+func (in CooperativeMatrixStoreKHR) Stride() (ID, bool) { return optional[ID](in, 4) }
+
+// MemoryOperand returns the operand, if it is present.
+func (in CooperativeMatrixStoreKHR) MemoryOperand() (MemoryAccess, bool) {
+	return optional[MemoryAccess](in, 5)
+}
+
+// MemoryOperandParams returns the words that belong to MemoryOperand.
+func (in CooperativeMatrixStoreKHR) MemoryOperandParams() []uint32 { return from(in, 6) }
+
+// CooperativeMatrixMulAddKHR names the operands of OpCooperativeMatrixMulAddKHR.
+type CooperativeMatrixMulAddKHR Inst
+
+// ResultType returns the operand.
+func (in CooperativeMatrixMulAddKHR) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in CooperativeMatrixMulAddKHR) Result() ID { return ID(in[2]) }
+
+// A returns the operand.
+func (in CooperativeMatrixMulAddKHR) A() ID { return ID(in[3]) }
+
+// B returns the operand.
+func (in CooperativeMatrixMulAddKHR) B() ID { return ID(in[4]) }
+
+// C returns the operand.
+func (in CooperativeMatrixMulAddKHR) C() ID { return ID(in[5]) }
+
+// CooperativeMatrixOperands returns the operand, if it is present.
+func (in CooperativeMatrixMulAddKHR) CooperativeMatrixOperands() (CooperativeMatrixOperands, bool) {
+	return optional[CooperativeMatrixOperands](in, 6)
+}
+
+// CooperativeMatrixLengthKHR names the operands of OpCooperativeMatrixLengthKHR.
+type CooperativeMatrixLengthKHR Inst
+
+// ResultType returns the operand.
+func (in CooperativeMatrixLengthKHR) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in CooperativeMatrixLengthKHR) Result() ID { return ID(in[2]) }
+
+// Type returns the operand.
+func (in CooperativeMatrixLengthKHR) Type() ID { return ID(in[3]) }
+
 // ConstantCompositeReplicateEXT names the operands of OpConstantCompositeReplicateEXT.
 type ConstantCompositeReplicateEXT Inst
 
@@ -6654,6 +6759,1833 @@ func (in MemberDecorateString) Decoration() Decoration { return Decoration(in[3]
 
 // DecorationParams returns the words that belong to Decoration.
 func (in MemberDecorateString) DecorationParams() []uint32 { return from(in, 4) }
+
+// VmeImageINTEL names the operands of OpVmeImageINTEL.
+type VmeImageINTEL Inst
+
+// ResultType returns the operand.
+func (in VmeImageINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in VmeImageINTEL) Result() ID { return ID(in[2]) }
+
+// ImageType returns the operand.
+func (in VmeImageINTEL) ImageType() ID { return ID(in[3]) }
+
+// Sampler returns the operand.
+func (in VmeImageINTEL) Sampler() ID { return ID(in[4]) }
+
+// TypeVmeImageINTEL names the operands of OpTypeVmeImageINTEL.
+type TypeVmeImageINTEL Inst
+
+// Result returns the operand.
+func (in TypeVmeImageINTEL) Result() ID { return ID(in[1]) }
+
+// ImageType returns the operand.
+func (in TypeVmeImageINTEL) ImageType() ID { return ID(in[2]) }
+
+// TypeAvcImePayloadINTEL names the operands of OpTypeAvcImePayloadINTEL.
+type TypeAvcImePayloadINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcImePayloadINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcRefPayloadINTEL names the operands of OpTypeAvcRefPayloadINTEL.
+type TypeAvcRefPayloadINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcRefPayloadINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcSicPayloadINTEL names the operands of OpTypeAvcSicPayloadINTEL.
+type TypeAvcSicPayloadINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcSicPayloadINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcMcePayloadINTEL names the operands of OpTypeAvcMcePayloadINTEL.
+type TypeAvcMcePayloadINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcMcePayloadINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcMceResultINTEL names the operands of OpTypeAvcMceResultINTEL.
+type TypeAvcMceResultINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcMceResultINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcImeResultINTEL names the operands of OpTypeAvcImeResultINTEL.
+type TypeAvcImeResultINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcImeResultINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcImeResultSingleReferenceStreamoutINTEL names the operands of OpTypeAvcImeResultSingleReferenceStreamoutINTEL.
+type TypeAvcImeResultSingleReferenceStreamoutINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcImeResultSingleReferenceStreamoutINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcImeResultDualReferenceStreamoutINTEL names the operands of OpTypeAvcImeResultDualReferenceStreamoutINTEL.
+type TypeAvcImeResultDualReferenceStreamoutINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcImeResultDualReferenceStreamoutINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcImeSingleReferenceStreaminINTEL names the operands of OpTypeAvcImeSingleReferenceStreaminINTEL.
+type TypeAvcImeSingleReferenceStreaminINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcImeSingleReferenceStreaminINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcImeDualReferenceStreaminINTEL names the operands of OpTypeAvcImeDualReferenceStreaminINTEL.
+type TypeAvcImeDualReferenceStreaminINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcImeDualReferenceStreaminINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcRefResultINTEL names the operands of OpTypeAvcRefResultINTEL.
+type TypeAvcRefResultINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcRefResultINTEL) Result() ID { return ID(in[1]) }
+
+// TypeAvcSicResultINTEL names the operands of OpTypeAvcSicResultINTEL.
+type TypeAvcSicResultINTEL Inst
+
+// Result returns the operand.
+func (in TypeAvcSicResultINTEL) Result() ID { return ID(in[1]) }
+
+// SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL names the operands of OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL.
+type SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// SliceType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL) SliceType() ID {
+	return ID(in[3])
+}
+
+// Qp returns the operand.
+func (in SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL) Qp() ID { return ID(in[4]) }
+
+// SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL names the operands of OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL.
+type SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// ReferenceBasePenalty returns the operand.
+func (in SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL) ReferenceBasePenalty() ID {
+	return ID(in[3])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcMceGetDefaultInterShapePenaltyINTEL names the operands of OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL.
+type SubgroupAvcMceGetDefaultInterShapePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterShapePenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultInterShapePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// SliceType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterShapePenaltyINTEL) SliceType() ID { return ID(in[3]) }
+
+// Qp returns the operand.
+func (in SubgroupAvcMceGetDefaultInterShapePenaltyINTEL) Qp() ID { return ID(in[4]) }
+
+// SubgroupAvcMceSetInterShapePenaltyINTEL names the operands of OpSubgroupAvcMceSetInterShapePenaltyINTEL.
+type SubgroupAvcMceSetInterShapePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetInterShapePenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetInterShapePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// PackedShapePenalty returns the operand.
+func (in SubgroupAvcMceSetInterShapePenaltyINTEL) PackedShapePenalty() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetInterShapePenaltyINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL names the operands of OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL.
+type SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// SliceType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL) SliceType() ID { return ID(in[3]) }
+
+// Qp returns the operand.
+func (in SubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL) Qp() ID { return ID(in[4]) }
+
+// SubgroupAvcMceSetInterDirectionPenaltyINTEL names the operands of OpSubgroupAvcMceSetInterDirectionPenaltyINTEL.
+type SubgroupAvcMceSetInterDirectionPenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetInterDirectionPenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetInterDirectionPenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// DirectionCost returns the operand.
+func (in SubgroupAvcMceSetInterDirectionPenaltyINTEL) DirectionCost() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetInterDirectionPenaltyINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL names the operands of OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL.
+type SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// SliceType returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL) SliceType() ID { return ID(in[3]) }
+
+// Qp returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL) Qp() ID { return ID(in[4]) }
+
+// SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL names the operands of OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL.
+type SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL) Result() ID { return ID(in[2]) }
+
+// SliceType returns the operand.
+func (in SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL) SliceType() ID { return ID(in[3]) }
+
+// Qp returns the operand.
+func (in SubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL) Qp() ID { return ID(in[4]) }
+
+// SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL names the operands of OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL.
+type SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL) Result() ID { return ID(in[2]) }
+
+// SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL names the operands of OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL.
+type SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL) Result() ID { return ID(in[2]) }
+
+// SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL names the operands of OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL.
+type SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL) Result() ID { return ID(in[2]) }
+
+// SubgroupAvcMceSetMotionVectorCostFunctionINTEL names the operands of OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL.
+type SubgroupAvcMceSetMotionVectorCostFunctionINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetMotionVectorCostFunctionINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetMotionVectorCostFunctionINTEL) Result() ID { return ID(in[2]) }
+
+// PackedCostCenterDelta returns the operand.
+func (in SubgroupAvcMceSetMotionVectorCostFunctionINTEL) PackedCostCenterDelta() ID { return ID(in[3]) }
+
+// PackedCostTable returns the operand.
+func (in SubgroupAvcMceSetMotionVectorCostFunctionINTEL) PackedCostTable() ID { return ID(in[4]) }
+
+// CostPrecision returns the operand.
+func (in SubgroupAvcMceSetMotionVectorCostFunctionINTEL) CostPrecision() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetMotionVectorCostFunctionINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL names the operands of OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL.
+type SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// SliceType returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL) SliceType() ID { return ID(in[3]) }
+
+// Qp returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL) Qp() ID { return ID(in[4]) }
+
+// SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL names the operands of OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL.
+type SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL names the operands of OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL.
+type SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// SubgroupAvcMceSetAcOnlyHaarINTEL names the operands of OpSubgroupAvcMceSetAcOnlyHaarINTEL.
+type SubgroupAvcMceSetAcOnlyHaarINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetAcOnlyHaarINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetAcOnlyHaarINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetAcOnlyHaarINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL names the operands of OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL.
+type SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL) Result() ID { return ID(in[2]) }
+
+// SourceFieldPolarity returns the operand.
+func (in SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL) SourceFieldPolarity() ID {
+	return ID(in[3])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL names the operands of OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL.
+type SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL) Result() ID { return ID(in[2]) }
+
+// ReferenceFieldPolarity returns the operand.
+func (in SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL) ReferenceFieldPolarity() ID {
+	return ID(in[3])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL names the operands of OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL.
+type SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL) Result() ID { return ID(in[2]) }
+
+// ForwardReferenceFieldPolarity returns the operand.
+func (in SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL) ForwardReferenceFieldPolarity() ID {
+	return ID(in[3])
+}
+
+// BackwardReferenceFieldPolarity returns the operand.
+func (in SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL) BackwardReferenceFieldPolarity() ID {
+	return ID(in[4])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcMceConvertToImePayloadINTEL names the operands of OpSubgroupAvcMceConvertToImePayloadINTEL.
+type SubgroupAvcMceConvertToImePayloadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceConvertToImePayloadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceConvertToImePayloadINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceConvertToImePayloadINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceConvertToImeResultINTEL names the operands of OpSubgroupAvcMceConvertToImeResultINTEL.
+type SubgroupAvcMceConvertToImeResultINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceConvertToImeResultINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceConvertToImeResultINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceConvertToImeResultINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceConvertToRefPayloadINTEL names the operands of OpSubgroupAvcMceConvertToRefPayloadINTEL.
+type SubgroupAvcMceConvertToRefPayloadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceConvertToRefPayloadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceConvertToRefPayloadINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceConvertToRefPayloadINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceConvertToRefResultINTEL names the operands of OpSubgroupAvcMceConvertToRefResultINTEL.
+type SubgroupAvcMceConvertToRefResultINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceConvertToRefResultINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceConvertToRefResultINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceConvertToRefResultINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceConvertToSicPayloadINTEL names the operands of OpSubgroupAvcMceConvertToSicPayloadINTEL.
+type SubgroupAvcMceConvertToSicPayloadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceConvertToSicPayloadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceConvertToSicPayloadINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceConvertToSicPayloadINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceConvertToSicResultINTEL names the operands of OpSubgroupAvcMceConvertToSicResultINTEL.
+type SubgroupAvcMceConvertToSicResultINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceConvertToSicResultINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceConvertToSicResultINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceConvertToSicResultINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetMotionVectorsINTEL names the operands of OpSubgroupAvcMceGetMotionVectorsINTEL.
+type SubgroupAvcMceGetMotionVectorsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetMotionVectorsINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetMotionVectorsINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetMotionVectorsINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetInterDistortionsINTEL names the operands of OpSubgroupAvcMceGetInterDistortionsINTEL.
+type SubgroupAvcMceGetInterDistortionsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetInterDistortionsINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetInterDistortionsINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetInterDistortionsINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetBestInterDistortionsINTEL names the operands of OpSubgroupAvcMceGetBestInterDistortionsINTEL.
+type SubgroupAvcMceGetBestInterDistortionsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetBestInterDistortionsINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetBestInterDistortionsINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetBestInterDistortionsINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetInterMajorShapeINTEL names the operands of OpSubgroupAvcMceGetInterMajorShapeINTEL.
+type SubgroupAvcMceGetInterMajorShapeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetInterMajorShapeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetInterMajorShapeINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetInterMajorShapeINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetInterMinorShapeINTEL names the operands of OpSubgroupAvcMceGetInterMinorShapeINTEL.
+type SubgroupAvcMceGetInterMinorShapeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetInterMinorShapeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetInterMinorShapeINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetInterMinorShapeINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetInterDirectionsINTEL names the operands of OpSubgroupAvcMceGetInterDirectionsINTEL.
+type SubgroupAvcMceGetInterDirectionsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetInterDirectionsINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetInterDirectionsINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetInterDirectionsINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetInterMotionVectorCountINTEL names the operands of OpSubgroupAvcMceGetInterMotionVectorCountINTEL.
+type SubgroupAvcMceGetInterMotionVectorCountINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetInterMotionVectorCountINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetInterMotionVectorCountINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetInterMotionVectorCountINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetInterReferenceIdsINTEL names the operands of OpSubgroupAvcMceGetInterReferenceIdsINTEL.
+type SubgroupAvcMceGetInterReferenceIdsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetInterReferenceIdsINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetInterReferenceIdsINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetInterReferenceIdsINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL names the operands of OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL.
+type SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL) Result() ID { return ID(in[2]) }
+
+// PackedReferenceIds returns the operand.
+func (in SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL) PackedReferenceIds() ID {
+	return ID(in[3])
+}
+
+// PackedReferenceParameterFieldPolarities returns the operand.
+func (in SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL) PackedReferenceParameterFieldPolarities() ID {
+	return ID(in[4])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL) Payload() ID {
+	return ID(in[5])
+}
+
+// SubgroupAvcImeInitializeINTEL names the operands of OpSubgroupAvcImeInitializeINTEL.
+type SubgroupAvcImeInitializeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeInitializeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeInitializeINTEL) Result() ID { return ID(in[2]) }
+
+// SrcCoord returns the operand.
+func (in SubgroupAvcImeInitializeINTEL) SrcCoord() ID { return ID(in[3]) }
+
+// PartitionMask returns the operand.
+func (in SubgroupAvcImeInitializeINTEL) PartitionMask() ID { return ID(in[4]) }
+
+// SADAdjustment returns the operand.
+func (in SubgroupAvcImeInitializeINTEL) SADAdjustment() ID { return ID(in[5]) }
+
+// SubgroupAvcImeSetSingleReferenceINTEL names the operands of OpSubgroupAvcImeSetSingleReferenceINTEL.
+type SubgroupAvcImeSetSingleReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeSetSingleReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeSetSingleReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// RefOffset returns the operand.
+func (in SubgroupAvcImeSetSingleReferenceINTEL) RefOffset() ID { return ID(in[3]) }
+
+// SearchWindowConfig returns the operand.
+func (in SubgroupAvcImeSetSingleReferenceINTEL) SearchWindowConfig() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeSetSingleReferenceINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcImeSetDualReferenceINTEL names the operands of OpSubgroupAvcImeSetDualReferenceINTEL.
+type SubgroupAvcImeSetDualReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeSetDualReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeSetDualReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// FwdRefOffset returns the operand.
+func (in SubgroupAvcImeSetDualReferenceINTEL) FwdRefOffset() ID { return ID(in[3]) }
+
+// BwdRefOffset returns the operand.
+func (in SubgroupAvcImeSetDualReferenceINTEL) BwdRefOffset() ID { return ID(in[4]) }
+
+// SearchWindowConfig returns the operand.
+func (in SubgroupAvcImeSetDualReferenceINTEL) SearchWindowConfig() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeSetDualReferenceINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcImeRefWindowSizeINTEL names the operands of OpSubgroupAvcImeRefWindowSizeINTEL.
+type SubgroupAvcImeRefWindowSizeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeRefWindowSizeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeRefWindowSizeINTEL) Result() ID { return ID(in[2]) }
+
+// SearchWindowConfig returns the operand.
+func (in SubgroupAvcImeRefWindowSizeINTEL) SearchWindowConfig() ID { return ID(in[3]) }
+
+// DualRef returns the operand.
+func (in SubgroupAvcImeRefWindowSizeINTEL) DualRef() ID { return ID(in[4]) }
+
+// SubgroupAvcImeAdjustRefOffsetINTEL names the operands of OpSubgroupAvcImeAdjustRefOffsetINTEL.
+type SubgroupAvcImeAdjustRefOffsetINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeAdjustRefOffsetINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeAdjustRefOffsetINTEL) Result() ID { return ID(in[2]) }
+
+// RefOffset returns the operand.
+func (in SubgroupAvcImeAdjustRefOffsetINTEL) RefOffset() ID { return ID(in[3]) }
+
+// SrcCoord returns the operand.
+func (in SubgroupAvcImeAdjustRefOffsetINTEL) SrcCoord() ID { return ID(in[4]) }
+
+// RefWindowSize returns the operand.
+func (in SubgroupAvcImeAdjustRefOffsetINTEL) RefWindowSize() ID { return ID(in[5]) }
+
+// ImageSize returns the operand.
+func (in SubgroupAvcImeAdjustRefOffsetINTEL) ImageSize() ID { return ID(in[6]) }
+
+// SubgroupAvcImeConvertToMcePayloadINTEL names the operands of OpSubgroupAvcImeConvertToMcePayloadINTEL.
+type SubgroupAvcImeConvertToMcePayloadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeConvertToMcePayloadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeConvertToMcePayloadINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeConvertToMcePayloadINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeSetMaxMotionVectorCountINTEL names the operands of OpSubgroupAvcImeSetMaxMotionVectorCountINTEL.
+type SubgroupAvcImeSetMaxMotionVectorCountINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeSetMaxMotionVectorCountINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeSetMaxMotionVectorCountINTEL) Result() ID { return ID(in[2]) }
+
+// MaxMotionVectorCount returns the operand.
+func (in SubgroupAvcImeSetMaxMotionVectorCountINTEL) MaxMotionVectorCount() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeSetMaxMotionVectorCountINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcImeSetUnidirectionalMixDisableINTEL names the operands of OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL.
+type SubgroupAvcImeSetUnidirectionalMixDisableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeSetUnidirectionalMixDisableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeSetUnidirectionalMixDisableINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeSetUnidirectionalMixDisableINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL names the operands of OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL.
+type SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL) Result() ID { return ID(in[2]) }
+
+// Threshold returns the operand.
+func (in SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL) Threshold() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeSetEarlySearchTerminationThresholdINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcImeSetWeightedSadINTEL names the operands of OpSubgroupAvcImeSetWeightedSadINTEL.
+type SubgroupAvcImeSetWeightedSadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeSetWeightedSadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeSetWeightedSadINTEL) Result() ID { return ID(in[2]) }
+
+// PackedSadWeights returns the operand.
+func (in SubgroupAvcImeSetWeightedSadINTEL) PackedSadWeights() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeSetWeightedSadINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcImeEvaluateWithSingleReferenceINTEL names the operands of OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL.
+type SubgroupAvcImeEvaluateWithSingleReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// RefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceINTEL) RefImage() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcImeEvaluateWithDualReferenceINTEL names the operands of OpSubgroupAvcImeEvaluateWithDualReferenceINTEL.
+type SubgroupAvcImeEvaluateWithDualReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// FwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceINTEL) FwdRefImage() ID { return ID(in[4]) }
+
+// BwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceINTEL) BwdRefImage() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL names the operands of OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL.
+type SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL) SrcImage() ID { return ID(in[3]) }
+
+// RefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL) RefImage() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL) Payload() ID { return ID(in[5]) }
+
+// StreaminComponents returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL) StreaminComponents() ID {
+	return ID(in[6])
+}
+
+// SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL names the operands of OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL.
+type SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL) SrcImage() ID { return ID(in[3]) }
+
+// FwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL) FwdRefImage() ID { return ID(in[4]) }
+
+// BwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL) BwdRefImage() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL) Payload() ID { return ID(in[6]) }
+
+// StreaminComponents returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL) StreaminComponents() ID {
+	return ID(in[7])
+}
+
+// SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL names the operands of OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL.
+type SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL) SrcImage() ID { return ID(in[3]) }
+
+// RefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL) RefImage() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL names the operands of OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL.
+type SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL) SrcImage() ID { return ID(in[3]) }
+
+// FwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL) FwdRefImage() ID { return ID(in[4]) }
+
+// BwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL) BwdRefImage() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL names the operands of OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL.
+type SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL) SrcImage() ID { return ID(in[3]) }
+
+// RefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL) RefImage() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL) Payload() ID { return ID(in[5]) }
+
+// StreaminComponents returns the operand.
+func (in SubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL) StreaminComponents() ID {
+	return ID(in[6])
+}
+
+// SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL names the operands of OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL.
+type SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL) SrcImage() ID { return ID(in[3]) }
+
+// FwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL) FwdRefImage() ID { return ID(in[4]) }
+
+// BwdRefImage returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL) BwdRefImage() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL) Payload() ID { return ID(in[6]) }
+
+// StreaminComponents returns the operand.
+func (in SubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL) StreaminComponents() ID {
+	return ID(in[7])
+}
+
+// SubgroupAvcImeConvertToMceResultINTEL names the operands of OpSubgroupAvcImeConvertToMceResultINTEL.
+type SubgroupAvcImeConvertToMceResultINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeConvertToMceResultINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeConvertToMceResultINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeConvertToMceResultINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeGetSingleReferenceStreaminINTEL names the operands of OpSubgroupAvcImeGetSingleReferenceStreaminINTEL.
+type SubgroupAvcImeGetSingleReferenceStreaminINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetSingleReferenceStreaminINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetSingleReferenceStreaminINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetSingleReferenceStreaminINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeGetDualReferenceStreaminINTEL names the operands of OpSubgroupAvcImeGetDualReferenceStreaminINTEL.
+type SubgroupAvcImeGetDualReferenceStreaminINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetDualReferenceStreaminINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetDualReferenceStreaminINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetDualReferenceStreaminINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeStripSingleReferenceStreamoutINTEL names the operands of OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL.
+type SubgroupAvcImeStripSingleReferenceStreamoutINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeStripSingleReferenceStreamoutINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeStripSingleReferenceStreamoutINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeStripSingleReferenceStreamoutINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeStripDualReferenceStreamoutINTEL names the operands of OpSubgroupAvcImeStripDualReferenceStreamoutINTEL.
+type SubgroupAvcImeStripDualReferenceStreamoutINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeStripDualReferenceStreamoutINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeStripDualReferenceStreamoutINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeStripDualReferenceStreamoutINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL names the operands of OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL.
+type SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL) Result() ID {
+	return ID(in[2])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL) Payload() ID {
+	return ID(in[3])
+}
+
+// MajorShape returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL) MajorShape() ID {
+	return ID(in[4])
+}
+
+// SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL names the operands of OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL.
+type SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL) Result() ID {
+	return ID(in[2])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL) Payload() ID {
+	return ID(in[3])
+}
+
+// MajorShape returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL) MajorShape() ID {
+	return ID(in[4])
+}
+
+// SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL names the operands of OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL.
+type SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL) Result() ID {
+	return ID(in[2])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL) Payload() ID {
+	return ID(in[3])
+}
+
+// MajorShape returns the operand.
+func (in SubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL) MajorShape() ID {
+	return ID(in[4])
+}
+
+// SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL names the operands of OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL.
+type SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL) Result() ID {
+	return ID(in[2])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL) Payload() ID {
+	return ID(in[3])
+}
+
+// MajorShape returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL) MajorShape() ID {
+	return ID(in[4])
+}
+
+// Direction returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL) Direction() ID {
+	return ID(in[5])
+}
+
+// SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL names the operands of OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL.
+type SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL) Result() ID {
+	return ID(in[2])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL) Payload() ID {
+	return ID(in[3])
+}
+
+// MajorShape returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL) MajorShape() ID {
+	return ID(in[4])
+}
+
+// Direction returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL) Direction() ID {
+	return ID(in[5])
+}
+
+// SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL names the operands of OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL.
+type SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL) Result() ID {
+	return ID(in[2])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL) Payload() ID {
+	return ID(in[3])
+}
+
+// MajorShape returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL) MajorShape() ID {
+	return ID(in[4])
+}
+
+// Direction returns the operand.
+func (in SubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL) Direction() ID {
+	return ID(in[5])
+}
+
+// SubgroupAvcImeGetBorderReachedINTEL names the operands of OpSubgroupAvcImeGetBorderReachedINTEL.
+type SubgroupAvcImeGetBorderReachedINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetBorderReachedINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetBorderReachedINTEL) Result() ID { return ID(in[2]) }
+
+// ImageSelect returns the operand.
+func (in SubgroupAvcImeGetBorderReachedINTEL) ImageSelect() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetBorderReachedINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcImeGetTruncatedSearchIndicationINTEL names the operands of OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL.
+type SubgroupAvcImeGetTruncatedSearchIndicationINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetTruncatedSearchIndicationINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetTruncatedSearchIndicationINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetTruncatedSearchIndicationINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL names the operands of OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL.
+type SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL) ResultType() ID {
+	return ID(in[1])
+}
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL names the operands of OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL.
+type SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL names the operands of OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL.
+type SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcFmeInitializeINTEL names the operands of OpSubgroupAvcFmeInitializeINTEL.
+type SubgroupAvcFmeInitializeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) Result() ID { return ID(in[2]) }
+
+// SrcCoord returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) SrcCoord() ID { return ID(in[3]) }
+
+// MotionVectors returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) MotionVectors() ID { return ID(in[4]) }
+
+// MajorShapes returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) MajorShapes() ID { return ID(in[5]) }
+
+// MinorShapes returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) MinorShapes() ID { return ID(in[6]) }
+
+// Direction returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) Direction() ID { return ID(in[7]) }
+
+// PixelResolution returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) PixelResolution() ID { return ID(in[8]) }
+
+// SadAdjustment returns the operand.
+func (in SubgroupAvcFmeInitializeINTEL) SadAdjustment() ID { return ID(in[9]) }
+
+// SubgroupAvcBmeInitializeINTEL names the operands of OpSubgroupAvcBmeInitializeINTEL.
+type SubgroupAvcBmeInitializeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) Result() ID { return ID(in[2]) }
+
+// SrcCoord returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) SrcCoord() ID { return ID(in[3]) }
+
+// MotionVectors returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) MotionVectors() ID { return ID(in[4]) }
+
+// MajorShapes returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) MajorShapes() ID { return ID(in[5]) }
+
+// MinorShapes returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) MinorShapes() ID { return ID(in[6]) }
+
+// Direction returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) Direction() ID { return ID(in[7]) }
+
+// PixelResolution returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) PixelResolution() ID { return ID(in[8]) }
+
+// BidirectionalWeight returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) BidirectionalWeight() ID { return ID(in[9]) }
+
+// SadAdjustment returns the operand.
+func (in SubgroupAvcBmeInitializeINTEL) SadAdjustment() ID { return ID(in[10]) }
+
+// SubgroupAvcRefConvertToMcePayloadINTEL names the operands of OpSubgroupAvcRefConvertToMcePayloadINTEL.
+type SubgroupAvcRefConvertToMcePayloadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefConvertToMcePayloadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefConvertToMcePayloadINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcRefConvertToMcePayloadINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcRefSetBidirectionalMixDisableINTEL names the operands of OpSubgroupAvcRefSetBidirectionalMixDisableINTEL.
+type SubgroupAvcRefSetBidirectionalMixDisableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefSetBidirectionalMixDisableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefSetBidirectionalMixDisableINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcRefSetBidirectionalMixDisableINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcRefSetBilinearFilterEnableINTEL names the operands of OpSubgroupAvcRefSetBilinearFilterEnableINTEL.
+type SubgroupAvcRefSetBilinearFilterEnableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefSetBilinearFilterEnableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefSetBilinearFilterEnableINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcRefSetBilinearFilterEnableINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcRefEvaluateWithSingleReferenceINTEL names the operands of OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL.
+type SubgroupAvcRefEvaluateWithSingleReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefEvaluateWithSingleReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefEvaluateWithSingleReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcRefEvaluateWithSingleReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// RefImage returns the operand.
+func (in SubgroupAvcRefEvaluateWithSingleReferenceINTEL) RefImage() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcRefEvaluateWithSingleReferenceINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcRefEvaluateWithDualReferenceINTEL names the operands of OpSubgroupAvcRefEvaluateWithDualReferenceINTEL.
+type SubgroupAvcRefEvaluateWithDualReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefEvaluateWithDualReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefEvaluateWithDualReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcRefEvaluateWithDualReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// FwdRefImage returns the operand.
+func (in SubgroupAvcRefEvaluateWithDualReferenceINTEL) FwdRefImage() ID { return ID(in[4]) }
+
+// BwdRefImage returns the operand.
+func (in SubgroupAvcRefEvaluateWithDualReferenceINTEL) BwdRefImage() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcRefEvaluateWithDualReferenceINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcRefEvaluateWithMultiReferenceINTEL names the operands of OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL.
+type SubgroupAvcRefEvaluateWithMultiReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// PackedReferenceIds returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceINTEL) PackedReferenceIds() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL names the operands of OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL.
+type SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL) SrcImage() ID { return ID(in[3]) }
+
+// PackedReferenceIds returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL) PackedReferenceIds() ID {
+	return ID(in[4])
+}
+
+// PackedReferenceFieldPolarities returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL) PackedReferenceFieldPolarities() ID {
+	return ID(in[5])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcRefConvertToMceResultINTEL names the operands of OpSubgroupAvcRefConvertToMceResultINTEL.
+type SubgroupAvcRefConvertToMceResultINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcRefConvertToMceResultINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcRefConvertToMceResultINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcRefConvertToMceResultINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicInitializeINTEL names the operands of OpSubgroupAvcSicInitializeINTEL.
+type SubgroupAvcSicInitializeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicInitializeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicInitializeINTEL) Result() ID { return ID(in[2]) }
+
+// SrcCoord returns the operand.
+func (in SubgroupAvcSicInitializeINTEL) SrcCoord() ID { return ID(in[3]) }
+
+// SubgroupAvcSicConfigureSkcINTEL names the operands of OpSubgroupAvcSicConfigureSkcINTEL.
+type SubgroupAvcSicConfigureSkcINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) Result() ID { return ID(in[2]) }
+
+// SkipBlockPartitionType returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) SkipBlockPartitionType() ID { return ID(in[3]) }
+
+// SkipMotionVectorMask returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) SkipMotionVectorMask() ID { return ID(in[4]) }
+
+// MotionVectors returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) MotionVectors() ID { return ID(in[5]) }
+
+// BidirectionalWeight returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) BidirectionalWeight() ID { return ID(in[6]) }
+
+// SadAdjustment returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) SadAdjustment() ID { return ID(in[7]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicConfigureSkcINTEL) Payload() ID { return ID(in[8]) }
+
+// SubgroupAvcSicConfigureIpeLumaINTEL names the operands of OpSubgroupAvcSicConfigureIpeLumaINTEL.
+type SubgroupAvcSicConfigureIpeLumaINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) Result() ID { return ID(in[2]) }
+
+// LumaIntraPartitionMask returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) LumaIntraPartitionMask() ID { return ID(in[3]) }
+
+// IntraNeighbourAvailabilty returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) IntraNeighbourAvailabilty() ID { return ID(in[4]) }
+
+// LeftEdgeLumaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) LeftEdgeLumaPixels() ID { return ID(in[5]) }
+
+// UpperLeftCornerLumaPixel returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) UpperLeftCornerLumaPixel() ID { return ID(in[6]) }
+
+// UpperEdgeLumaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) UpperEdgeLumaPixels() ID { return ID(in[7]) }
+
+// UpperRightEdgeLumaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) UpperRightEdgeLumaPixels() ID { return ID(in[8]) }
+
+// SadAdjustment returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) SadAdjustment() ID { return ID(in[9]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaINTEL) Payload() ID { return ID(in[10]) }
+
+// SubgroupAvcSicConfigureIpeLumaChromaINTEL names the operands of OpSubgroupAvcSicConfigureIpeLumaChromaINTEL.
+type SubgroupAvcSicConfigureIpeLumaChromaINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) Result() ID { return ID(in[2]) }
+
+// LumaIntraPartitionMask returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) LumaIntraPartitionMask() ID { return ID(in[3]) }
+
+// IntraNeighbourAvailabilty returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) IntraNeighbourAvailabilty() ID { return ID(in[4]) }
+
+// LeftEdgeLumaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) LeftEdgeLumaPixels() ID { return ID(in[5]) }
+
+// UpperLeftCornerLumaPixel returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) UpperLeftCornerLumaPixel() ID { return ID(in[6]) }
+
+// UpperEdgeLumaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) UpperEdgeLumaPixels() ID { return ID(in[7]) }
+
+// UpperRightEdgeLumaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) UpperRightEdgeLumaPixels() ID { return ID(in[8]) }
+
+// LeftEdgeChromaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) LeftEdgeChromaPixels() ID { return ID(in[9]) }
+
+// UpperLeftCornerChromaPixel returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) UpperLeftCornerChromaPixel() ID {
+	return ID(in[10])
+}
+
+// UpperEdgeChromaPixels returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) UpperEdgeChromaPixels() ID { return ID(in[11]) }
+
+// SadAdjustment returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) SadAdjustment() ID { return ID(in[12]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicConfigureIpeLumaChromaINTEL) Payload() ID { return ID(in[13]) }
+
+// SubgroupAvcSicGetMotionVectorMaskINTEL names the operands of OpSubgroupAvcSicGetMotionVectorMaskINTEL.
+type SubgroupAvcSicGetMotionVectorMaskINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetMotionVectorMaskINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetMotionVectorMaskINTEL) Result() ID { return ID(in[2]) }
+
+// SkipBlockPartitionType returns the operand.
+func (in SubgroupAvcSicGetMotionVectorMaskINTEL) SkipBlockPartitionType() ID { return ID(in[3]) }
+
+// Direction returns the operand.
+func (in SubgroupAvcSicGetMotionVectorMaskINTEL) Direction() ID { return ID(in[4]) }
+
+// SubgroupAvcSicConvertToMcePayloadINTEL names the operands of OpSubgroupAvcSicConvertToMcePayloadINTEL.
+type SubgroupAvcSicConvertToMcePayloadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicConvertToMcePayloadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicConvertToMcePayloadINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicConvertToMcePayloadINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicSetIntraLumaShapePenaltyINTEL names the operands of OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL.
+type SubgroupAvcSicSetIntraLumaShapePenaltyINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicSetIntraLumaShapePenaltyINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicSetIntraLumaShapePenaltyINTEL) Result() ID { return ID(in[2]) }
+
+// PackedShapePenalty returns the operand.
+func (in SubgroupAvcSicSetIntraLumaShapePenaltyINTEL) PackedShapePenalty() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicSetIntraLumaShapePenaltyINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL names the operands of OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL.
+type SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL) Result() ID { return ID(in[2]) }
+
+// LumaModePenalty returns the operand.
+func (in SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL) LumaModePenalty() ID { return ID(in[3]) }
+
+// LumaPackedNeighborModes returns the operand.
+func (in SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL) LumaPackedNeighborModes() ID {
+	return ID(in[4])
+}
+
+// LumaPackedNonDcPenalty returns the operand.
+func (in SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL) LumaPackedNonDcPenalty() ID {
+	return ID(in[5])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcSicSetIntraLumaModeCostFunctionINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL names the operands of OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL.
+type SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL) Result() ID { return ID(in[2]) }
+
+// ChromaModeBasePenalty returns the operand.
+func (in SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL) ChromaModeBasePenalty() ID {
+	return ID(in[3])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcSicSetIntraChromaModeCostFunctionINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcSicSetBilinearFilterEnableINTEL names the operands of OpSubgroupAvcSicSetBilinearFilterEnableINTEL.
+type SubgroupAvcSicSetBilinearFilterEnableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicSetBilinearFilterEnableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicSetBilinearFilterEnableINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicSetBilinearFilterEnableINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicSetSkcForwardTransformEnableINTEL names the operands of OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL.
+type SubgroupAvcSicSetSkcForwardTransformEnableINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicSetSkcForwardTransformEnableINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicSetSkcForwardTransformEnableINTEL) Result() ID { return ID(in[2]) }
+
+// PackedSadCoefficients returns the operand.
+func (in SubgroupAvcSicSetSkcForwardTransformEnableINTEL) PackedSadCoefficients() ID {
+	return ID(in[3])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcSicSetSkcForwardTransformEnableINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcSicSetBlockBasedRawSkipSadINTEL names the operands of OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL.
+type SubgroupAvcSicSetBlockBasedRawSkipSadINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicSetBlockBasedRawSkipSadINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicSetBlockBasedRawSkipSadINTEL) Result() ID { return ID(in[2]) }
+
+// BlockBasedSkipType returns the operand.
+func (in SubgroupAvcSicSetBlockBasedRawSkipSadINTEL) BlockBasedSkipType() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicSetBlockBasedRawSkipSadINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcSicEvaluateIpeINTEL names the operands of OpSubgroupAvcSicEvaluateIpeINTEL.
+type SubgroupAvcSicEvaluateIpeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicEvaluateIpeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicEvaluateIpeINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcSicEvaluateIpeINTEL) SrcImage() ID { return ID(in[3]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicEvaluateIpeINTEL) Payload() ID { return ID(in[4]) }
+
+// SubgroupAvcSicEvaluateWithSingleReferenceINTEL names the operands of OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL.
+type SubgroupAvcSicEvaluateWithSingleReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicEvaluateWithSingleReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicEvaluateWithSingleReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcSicEvaluateWithSingleReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// RefImage returns the operand.
+func (in SubgroupAvcSicEvaluateWithSingleReferenceINTEL) RefImage() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicEvaluateWithSingleReferenceINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcSicEvaluateWithDualReferenceINTEL names the operands of OpSubgroupAvcSicEvaluateWithDualReferenceINTEL.
+type SubgroupAvcSicEvaluateWithDualReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicEvaluateWithDualReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicEvaluateWithDualReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcSicEvaluateWithDualReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// FwdRefImage returns the operand.
+func (in SubgroupAvcSicEvaluateWithDualReferenceINTEL) FwdRefImage() ID { return ID(in[4]) }
+
+// BwdRefImage returns the operand.
+func (in SubgroupAvcSicEvaluateWithDualReferenceINTEL) BwdRefImage() ID { return ID(in[5]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicEvaluateWithDualReferenceINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcSicEvaluateWithMultiReferenceINTEL names the operands of OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL.
+type SubgroupAvcSicEvaluateWithMultiReferenceINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceINTEL) SrcImage() ID { return ID(in[3]) }
+
+// PackedReferenceIds returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceINTEL) PackedReferenceIds() ID { return ID(in[4]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceINTEL) Payload() ID { return ID(in[5]) }
+
+// SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL names the operands of OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL.
+type SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL) Result() ID { return ID(in[2]) }
+
+// SrcImage returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL) SrcImage() ID { return ID(in[3]) }
+
+// PackedReferenceIds returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL) PackedReferenceIds() ID {
+	return ID(in[4])
+}
+
+// PackedReferenceFieldPolarities returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL) PackedReferenceFieldPolarities() ID {
+	return ID(in[5])
+}
+
+// Payload returns the operand.
+func (in SubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL) Payload() ID { return ID(in[6]) }
+
+// SubgroupAvcSicConvertToMceResultINTEL names the operands of OpSubgroupAvcSicConvertToMceResultINTEL.
+type SubgroupAvcSicConvertToMceResultINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicConvertToMceResultINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicConvertToMceResultINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicConvertToMceResultINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetIpeLumaShapeINTEL names the operands of OpSubgroupAvcSicGetIpeLumaShapeINTEL.
+type SubgroupAvcSicGetIpeLumaShapeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetIpeLumaShapeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetIpeLumaShapeINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetIpeLumaShapeINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetBestIpeLumaDistortionINTEL names the operands of OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL.
+type SubgroupAvcSicGetBestIpeLumaDistortionINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetBestIpeLumaDistortionINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetBestIpeLumaDistortionINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetBestIpeLumaDistortionINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetBestIpeChromaDistortionINTEL names the operands of OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL.
+type SubgroupAvcSicGetBestIpeChromaDistortionINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetBestIpeChromaDistortionINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetBestIpeChromaDistortionINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetBestIpeChromaDistortionINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetPackedIpeLumaModesINTEL names the operands of OpSubgroupAvcSicGetPackedIpeLumaModesINTEL.
+type SubgroupAvcSicGetPackedIpeLumaModesINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetPackedIpeLumaModesINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetPackedIpeLumaModesINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetPackedIpeLumaModesINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetIpeChromaModeINTEL names the operands of OpSubgroupAvcSicGetIpeChromaModeINTEL.
+type SubgroupAvcSicGetIpeChromaModeINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetIpeChromaModeINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetIpeChromaModeINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetIpeChromaModeINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL names the operands of OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL.
+type SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL names the operands of OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL.
+type SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL) Payload() ID { return ID(in[3]) }
+
+// SubgroupAvcSicGetInterRawSadsINTEL names the operands of OpSubgroupAvcSicGetInterRawSadsINTEL.
+type SubgroupAvcSicGetInterRawSadsINTEL Inst
+
+// ResultType returns the operand.
+func (in SubgroupAvcSicGetInterRawSadsINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in SubgroupAvcSicGetInterRawSadsINTEL) Result() ID { return ID(in[2]) }
+
+// Payload returns the operand.
+func (in SubgroupAvcSicGetInterRawSadsINTEL) Payload() ID { return ID(in[3]) }
 
 // VariableLengthArrayINTEL names the operands of OpVariableLengthArrayINTEL.
 type VariableLengthArrayINTEL Inst
