@@ -1,5 +1,7 @@
 package nir
 
+import "github.com/spv2nir/spv2nir/printf"
+
 // An attr is an optional field of a T. The text and binary forms both store it under its name and
 // leave it out when it is zero, so one row here carries a new field through both.
 type attr[T any] struct {
@@ -56,18 +58,24 @@ var funcAttrs = []attr[Func]{
 	{"inline", func(f *Func) slot { return named(&f.Inline, &inlineEnum) }},
 }
 
+var printfAttrs = []attr[printf.Info]{
+	{"arg_sizes", func(info *printf.Info) slot { return listSlot{&info.ArgSizes} }},
+}
+
 var inlineEnum = enum{names: []string{"default", "always", "never"}}
 
 // A slot is the place of one attribute's value.
 type slot interface {
 	isSet() bool
 	format(p *printer) string // "" for a flag, whose name says all
+	parse(p *parser)
 }
 
 type (
 	flagSlot                           struct{ at *bool }
 	numberSlot[T int | int64 | uint32] struct{ at *T }
 	dimsSlot                           struct{ at *[3]uint32 }
+	listSlot                           struct{ at *[]int }
 	stringSlot                         struct{ at *string }
 	typeSlot                           struct{ at **Type }
 
@@ -89,6 +97,7 @@ func named[T ~uint8 | ~uint32](at *T, e *enum) enumSlot[T] { return enumSlot[T]{
 func (s flagSlot) isSet() bool      { return *s.at }
 func (s numberSlot[T]) isSet() bool { return *s.at != 0 }
 func (s dimsSlot) isSet() bool      { return *s.at != [3]uint32{} }
+func (s listSlot) isSet() bool      { return len(*s.at) > 0 }
 func (s stringSlot) isSet() bool    { return *s.at != "" }
 func (s typeSlot) isSet() bool      { return *s.at != nil }
 func (s enumSlot[T]) isSet() bool   { return *s.at != 0 }

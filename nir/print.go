@@ -193,14 +193,7 @@ func (p *printer) printf(index int, info *printf.Info) {
 		s, rest, _ = strings.Cut(rest, "\x00")
 		p.put(" ", strconv.Quote(s))
 	}
-	if len(info.ArgSizes) > 0 {
-		p.put(" (arg_sizes=[")
-		for i, size := range info.ArgSizes {
-			p.put(separator(i), strconv.Itoa(size))
-		}
-		p.put("])")
-	}
-	p.line()
+	p.line(attrList(formatAttrs(p, printfAttrs, info)))
 }
 
 func (p *printer) variable(v *Variable, label, indent string) {
@@ -297,9 +290,15 @@ func (s numberSlot[T]) format(*printer) string { return strconv.FormatInt(int64(
 func (s stringSlot) format(p *printer) string  { return p.quote(*s.at) }
 func (s typeSlot) format(p *printer) string    { return p.typeName(*s.at) }
 func (s enumSlot[T]) format(*printer) string   { return s.enum.format(uint32(*s.at)) }
+func (s dimsSlot) format(*printer) string      { return numberList(s.at[:]) }
+func (s listSlot) format(*printer) string      { return numberList(*s.at) }
 
-func (s dimsSlot) format(*printer) string {
-	return "[" + decimal(s.at[0]) + ", " + decimal(s.at[1]) + ", " + decimal(s.at[2]) + "]"
+func numberList[T int | uint32](numbers []T) string {
+	items := make([]string, len(numbers))
+	for i, n := range numbers {
+		items[i] = strconv.FormatInt(int64(n), 10)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
 }
 
 func decimal(n uint32) string { return strconv.FormatUint(uint64(n), 10) }

@@ -13,7 +13,7 @@ const maxIndent = 24
 type bodyPrinter struct {
 	*printer
 	f      *Func
-	steps  []outlineStep
+	steps  []Step
 	values []uint32   // by id: the printed number plus 1, or 0 for none
 	blocks []uint32   // likewise
 	preds  [][]uint32 // by block
@@ -27,9 +27,15 @@ type bodyPrinter struct {
 func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
 
 func (p *bodyPrinter) function(f *Func) {
-	var structured bool
-	p.f, p.pos, p.locals = f, Pos{}, labels[*Variable]{}
-	p.steps, structured = f.appendOutline(p.steps[:0])
+	p.f, p.pos, p.locals, p.steps = f, Pos{}, labels[*Variable]{}, p.steps[:0]
+	structured := f.hasSoundTree()
+	if structured {
+		p.steps = slices.AppendSeq(p.steps, Walk(f.tree))
+	} else {
+		for b := range f.Blocks() {
+			p.steps = append(p.steps, Step{StepBlock, b})
+		}
+	}
 	p.survey()
 
 	attrs := formatAttrs(p.printer, funcAttrs, f)
@@ -45,24 +51,44 @@ func (p *bodyPrinter) function(f *Func) {
 	if len(f.locals) > 0 {
 		p.line()
 	}
-	var cond Value // of the branch that the next if stands for
+	depth := 1
 	for _, step := range p.steps {
-		p.indent = strings.Repeat(indentUnit, min(step.depth+1, maxIndent))
-		switch step.kind {
-		case outlineBlock:
-			cond = p.block(step)
-		case outlineIf:
-			p.openIf(cond)
-			cond = Value{}
-		case outlineElse:
-			p.line(p.indent, "} else {")
-		case outlineLoop:
-			p.line(p.indent, "loop {")
-		case outlineEnd:
-			p.line(p.indent, "}")
+		look := stepLooks[step.Kind]
+		p.indent = strings.Repeat(indentUnit, min(depth+look.before, maxIndent))
+		depth += look.before + look.after
+		switch {
+		case step.Kind == StepBlock:
+			p.block(step.Block, structured)
+		case step.Block.f != nil:
+			p.structuredJump(step.Block.Terminator(), look.text)
+		default:
+			p.line(p.indent, look.text)
 		}
 	}
 	p.line("}")
+}
+
+// stepLooks has the text of each step, and how it changes the indentation before and after its line.
+var stepLooks = [...]struct {
+	text          string
+	before, after int
+}{
+	StepIf: {"if ", 0, 1}, StepElse: {"} else {", -1, 1}, StepEndIf: {"}", -1, 0},
+	StepLoop: {"loop {", 0, 1}, StepEndLoop: {"}", -1, 0},
+	StepBreak: {text: "break"}, StepContinue: {text: "continue"},
+}
+
+// hasSoundTree reports whether f has a tree that tells all that its jumps and branches do.
+func (f *Func) hasSoundTree() bool {
+	if f.tree == nil {
+		return false
+	}
+	for b := range f.Blocks() {
+		if b.Terminator().f == nil {
+			return false
+		}
+	}
+	return f.checkTree() == nil
 }
 
 func (p *bodyPrinter) localLabel(v *Variable) string {
@@ -82,10 +108,10 @@ func (p *bodyPrinter) survey() {
 		return *count
 	}
 	for _, step := range p.steps {
-		if step.kind != outlineBlock {
+		if step.Kind != StepBlock {
 			continue
 		}
-		b := Block{f, step.block}
+		b := step.Block
 		p.blocks[b.id] = next(&blocks, b.id)
 		for v := range b.Values() {
 			if v.Shape() != (Shape{}) {
@@ -101,7 +127,7 @@ func (p *bodyPrinter) survey() {
 	}
 	p.digits = len(decimal(greatest))
 	for _, step := range slices.Backward(p.steps) {
-		for id := f.blocks[step.block].last; id != 0; id = f.instrs[id].prev {
+		for id := f.blocks[step.Block.id].last; id != 0 && step.Kind == StepBlock; id = f.instrs[id].prev {
 			p.noteReadings(Value{f: f, id: id})
 		}
 	}
@@ -114,26 +140,17 @@ func (p *bodyPrinter) blockName(id uint32) string {
 	return "b" + decimal(p.blocks[id]-1)
 }
 
-// block prints a block, but returns its branch instead if the if that follows stands for that.
-func (p *bodyPrinter) block(step outlineStep) (branch Value) {
-	b := Block{p.f, step.block}
+func (p *bodyPrinter) block(b Block, structured bool) {
 	p.label(b)
 	for v := range b.Values() {
 		if pos := v.Pos(); pos != p.pos {
 			p.position(pos)
 		}
-		last := v.instr().next == 0
-		switch {
-		case last && v.Op() == Branch && step.arms[0] != 0 && [2]uint32(b.targets()) == step.arms:
-			return v
-		case last && v.Op() == Jump && b.targets()[0] != 0:
-			p.structuredJump(v, step)
-		default:
+		if !structured || v != b.Terminator() || b.NumSuccs() == 0 {
 			p.instruction(v)
 		}
 		p.showFault(b, v)
 	}
-	return Value{}
 }
 
 func (p *bodyPrinter) label(b Block) {
@@ -171,33 +188,17 @@ func (p *bodyPrinter) position(pos Pos) {
 	p.pos = pos
 }
 
-func (p *bodyPrinter) structuredJump(v Value, step outlineStep) {
-	switch v.Block().targets()[0] {
-	case step.fallsTo:
-		return
-	case step.breaksTo:
+// structuredJump prints the if, break or continue that stands for a terminator.
+func (p *bodyPrinter) structuredJump(v Value, keyword string) {
+	if v.Op() == Branch {
+		p.put(p.indent, keyword)
+		p.source(v.Src(0))
+		p.put(" {")
+	} else {
 		p.result(v)
-		p.put("break")
-	case step.continuesTo:
-		p.result(v)
-		p.put("continue")
-	default:
-		p.instruction(v)
-		return
+		p.put(keyword)
 	}
-	p.endLineOf(step.block, v.id)
-}
-
-func (p *bodyPrinter) openIf(branch Value) {
-	if branch.f == nil {
-		p.line(p.indent, "if ", missingText, " {")
-		return
-	}
-	p.put(p.indent, "if ")
-	p.source(branch.Src(0))
-	p.put(" {")
-	p.endLineOf(branch.Block().id, branch.id)
-	p.showFault(branch.Block(), branch)
+	p.endLineOf(v.instr().block, v.id)
 }
 
 // result prints all before the op, so that the ops of a function stand in one column.
