@@ -69,6 +69,8 @@ type slot interface {
 	isSet() bool
 	format(p *printer) string // "" for a flag, whose name says all
 	parse(p *parser)
+	encode(e *encoder)
+	decode(d *decoder)
 }
 
 type (
