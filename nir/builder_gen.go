@@ -517,6 +517,177 @@ func (b *Builder) LoadPrintfBufferSize() Value {
 	return b.intrinsic(LoadPrintfBufferSize, Shape{}, nil)
 }
 
+// DerefArrayLength is the number of elements that a run-time array has up to the end of its buffer.
+func (b *Builder) DerefArrayLength(array Value) Value {
+	return b.intrinsic(DerefArrayLength, Shape{}, []Value{array})
+}
+
+// TypedAddress stands for a deref as the source of an intrinsic that has no form on addresses. It
+// is address, unchanged.
+func (b *Builder) TypedAddress(address Value, mode Mode, t *Type) Value {
+	return b.intrinsic(TypedAddress, Shape{}, []Value{address}, uint32(mode), b.f.encodeType(t))
+}
+
+// LoadVarAddress is the flat address of a variable in device memory.
+func (b *Builder) LoadVarAddress(v *Variable) Value {
+	return b.intrinsic(LoadVarAddress, Shape{}, nil, b.f.encodeVar(v))
+}
+
+// LoadBufferIndex is the index of a Vulkan buffer.
+func (b *Builder) LoadBufferIndex(v *Variable) Value {
+	return b.intrinsic(LoadBufferIndex, Shape{}, nil, b.f.encodeVar(v))
+}
+
+// LoadSharedBase is the flat address of the work-group's local memory.
+func (b *Builder) LoadSharedBase() Value {
+	return b.intrinsic(LoadSharedBase, Shape{}, nil)
+}
+
+// LoadScratchBase is the flat address of the work-item's private memory.
+func (b *Builder) LoadScratchBase() Value {
+	return b.intrinsic(LoadScratchBase, Shape{}, nil)
+}
+
+// LoadSharedSize is the bytes from the start of local memory to the end of the last argument there.
+func (b *Builder) LoadSharedSize() Value {
+	return b.intrinsic(LoadSharedSize, Shape{}, nil)
+}
+
+// LoadScratchSize is the bytes from the start of private memory to its end.
+func (b *Builder) LoadScratchSize() Value {
+	return b.intrinsic(LoadScratchSize, Shape{}, nil)
+}
+
+// GetBufferSize is the size of a Vulkan buffer in bytes.
+func (b *Builder) GetBufferSize(index Value) Value {
+	return b.intrinsic(GetBufferSize, Shape{}, []Value{index})
+}
+
+// LoadKernelInput reads from the block of arguments.
+func (b *Builder) LoadKernelInput(shape Shape, offset Value, access Access, align int) Value {
+	return b.intrinsic(LoadKernelInput, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+}
+
+// LoadPushConstant reads from the push constants.
+func (b *Builder) LoadPushConstant(shape Shape, offset Value, access Access, align int) Value {
+	return b.intrinsic(LoadPushConstant, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+}
+
+// LoadUniform reads from a variable that holds Vulkan's handles.
+func (b *Builder) LoadUniform(shape Shape, offset Value, access Access, align int, v *Variable) Value {
+	return b.intrinsic(LoadUniform, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align), b.f.encodeVar(v))
+}
+
+// LoadUBO reads from a uniform buffer.
+func (b *Builder) LoadUBO(shape Shape, index, offset Value, access Access, align int) Value {
+	return b.intrinsic(LoadUBO, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align))
+}
+
+// LoadGlobalConstant reads from constant memory.
+func (b *Builder) LoadGlobalConstant(shape Shape, address Value, access Access, align int) Value {
+	return b.intrinsic(LoadGlobalConstant, shape, []Value{address}, uint32(access), b.f.encodeNumber(align))
+}
+
+// LoadGlobal reads from global memory.
+func (b *Builder) LoadGlobal(shape Shape, address Value, access Access, align int) Value {
+	return b.intrinsic(LoadGlobal, shape, []Value{address}, uint32(access), b.f.encodeNumber(align))
+}
+
+// StoreGlobal writes to global memory.
+func (b *Builder) StoreGlobal(address, value Value, access Access, align int) Value {
+	return b.intrinsic(StoreGlobal, Shape{}, []Value{address, value}, uint32(access), b.f.encodeNumber(align))
+}
+
+// GlobalAtomicLoad is [DerefAtomicLoad] at an address.
+func (b *Builder) GlobalAtomicLoad(bits int, address Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(GlobalAtomicLoad, ShapeOf(bits, 0), []Value{address}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// GlobalAtomicStore is [DerefAtomicStore] at an address.
+func (b *Builder) GlobalAtomicStore(address, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(GlobalAtomicStore, Shape{}, []Value{address, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// GlobalAtomic is [DerefAtomic] at an address.
+func (b *Builder) GlobalAtomic(address, value Value, atomic Atomic, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(GlobalAtomic, Shape{}, []Value{address, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// GlobalAtomicSwap is [DerefAtomicSwap] at an address.
+func (b *Builder) GlobalAtomicSwap(address, expected, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(GlobalAtomicSwap, Shape{}, []Value{address, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// LoadShared reads from local memory.
+func (b *Builder) LoadShared(shape Shape, offset Value, access Access, align int) Value {
+	return b.intrinsic(LoadShared, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+}
+
+// StoreShared writes to local memory.
+func (b *Builder) StoreShared(offset, value Value, access Access, align int) Value {
+	return b.intrinsic(StoreShared, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align))
+}
+
+// SharedAtomicLoad is [DerefAtomicLoad] at an address.
+func (b *Builder) SharedAtomicLoad(bits int, offset Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SharedAtomicLoad, ShapeOf(bits, 0), []Value{offset}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// SharedAtomicStore is [DerefAtomicStore] at an address.
+func (b *Builder) SharedAtomicStore(offset, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SharedAtomicStore, Shape{}, []Value{offset, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// SharedAtomic is [DerefAtomic] at an address.
+func (b *Builder) SharedAtomic(offset, value Value, atomic Atomic, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SharedAtomic, Shape{}, []Value{offset, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// SharedAtomicSwap is [DerefAtomicSwap] at an address.
+func (b *Builder) SharedAtomicSwap(offset, expected, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SharedAtomicSwap, Shape{}, []Value{offset, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// LoadSSBO reads from a storage buffer.
+func (b *Builder) LoadSSBO(shape Shape, index, offset Value, access Access, align int) Value {
+	return b.intrinsic(LoadSSBO, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align))
+}
+
+// StoreSSBO writes to a storage buffer.
+func (b *Builder) StoreSSBO(index, offset, value Value, access Access, align int) Value {
+	return b.intrinsic(StoreSSBO, Shape{}, []Value{index, offset, value}, uint32(access), b.f.encodeNumber(align))
+}
+
+// SSBOAtomicLoad is [DerefAtomicLoad] at an address.
+func (b *Builder) SSBOAtomicLoad(bits int, index, offset Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SSBOAtomicLoad, ShapeOf(bits, 0), []Value{index, offset}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// SSBOAtomicStore is [DerefAtomicStore] at an address.
+func (b *Builder) SSBOAtomicStore(index, offset, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SSBOAtomicStore, Shape{}, []Value{index, offset, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// SSBOAtomic is [DerefAtomic] at an address.
+func (b *Builder) SSBOAtomic(index, offset, value Value, atomic Atomic, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SSBOAtomic, Shape{}, []Value{index, offset, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// SSBOAtomicSwap is [DerefAtomicSwap] at an address.
+func (b *Builder) SSBOAtomicSwap(index, offset, expected, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(SSBOAtomicSwap, Shape{}, []Value{index, offset, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// LoadScratch reads from private memory.
+func (b *Builder) LoadScratch(shape Shape, offset Value, access Access, align int) Value {
+	return b.intrinsic(LoadScratch, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+}
+
+// StoreScratch writes to private memory.
+func (b *Builder) StoreScratch(offset, value Value, access Access, align int) Value {
+	return b.intrinsic(StoreScratch, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align))
+}
+
 // Barrier waits for the work-items of its execution scope, and orders memory.
 func (b *Builder) Barrier(execScope Scope, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
 	return b.intrinsic(Barrier, Shape{}, nil, uint32(execScope), uint32(memoryScope), uint32(semantics), uint32(memoryModes))

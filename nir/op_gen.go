@@ -244,6 +244,75 @@ const (
 	LoadPrintfBuffer
 	// LoadPrintfBufferSize is the size of the printf buffer in bytes.
 	LoadPrintfBufferSize
+	// DerefArrayLength is the number of elements that a run-time array has up to the end of its buffer.
+	DerefArrayLength
+	// TypedAddress stands for a deref as the source of an intrinsic that has no form on addresses. It
+	// is address, unchanged.
+	TypedAddress
+	// LoadVarAddress is the flat address of a variable in device memory.
+	LoadVarAddress
+	// LoadBufferIndex is the index of a Vulkan buffer.
+	LoadBufferIndex
+	// LoadSharedBase is the flat address of the work-group's local memory.
+	LoadSharedBase
+	// LoadScratchBase is the flat address of the work-item's private memory.
+	LoadScratchBase
+	// LoadSharedSize is the bytes from the start of local memory to the end of the last argument there.
+	LoadSharedSize
+	// LoadScratchSize is the bytes from the start of private memory to its end.
+	LoadScratchSize
+	// GetBufferSize is the size of a Vulkan buffer in bytes.
+	GetBufferSize
+	// LoadKernelInput reads from the block of arguments.
+	LoadKernelInput
+	// LoadPushConstant reads from the push constants.
+	LoadPushConstant
+	// LoadUniform reads from a variable that holds Vulkan's handles.
+	LoadUniform
+	// LoadUBO reads from a uniform buffer.
+	LoadUBO
+	// LoadGlobalConstant reads from constant memory.
+	LoadGlobalConstant
+	// LoadGlobal reads from global memory.
+	LoadGlobal
+	// StoreGlobal writes to global memory.
+	StoreGlobal
+	// GlobalAtomicLoad is [DerefAtomicLoad] at an address.
+	GlobalAtomicLoad
+	// GlobalAtomicStore is [DerefAtomicStore] at an address.
+	GlobalAtomicStore
+	// GlobalAtomic is [DerefAtomic] at an address.
+	GlobalAtomic
+	// GlobalAtomicSwap is [DerefAtomicSwap] at an address.
+	GlobalAtomicSwap
+	// LoadShared reads from local memory.
+	LoadShared
+	// StoreShared writes to local memory.
+	StoreShared
+	// SharedAtomicLoad is [DerefAtomicLoad] at an address.
+	SharedAtomicLoad
+	// SharedAtomicStore is [DerefAtomicStore] at an address.
+	SharedAtomicStore
+	// SharedAtomic is [DerefAtomic] at an address.
+	SharedAtomic
+	// SharedAtomicSwap is [DerefAtomicSwap] at an address.
+	SharedAtomicSwap
+	// LoadSSBO reads from a storage buffer.
+	LoadSSBO
+	// StoreSSBO writes to a storage buffer.
+	StoreSSBO
+	// SSBOAtomicLoad is [DerefAtomicLoad] at an address.
+	SSBOAtomicLoad
+	// SSBOAtomicStore is [DerefAtomicStore] at an address.
+	SSBOAtomicStore
+	// SSBOAtomic is [DerefAtomic] at an address.
+	SSBOAtomic
+	// SSBOAtomicSwap is [DerefAtomicSwap] at an address.
+	SSBOAtomicSwap
+	// LoadScratch reads from private memory.
+	LoadScratch
+	// StoreScratch writes to private memory.
+	StoreScratch
 	// Barrier waits for the work-items of its execution scope, and orders memory.
 	Barrier
 	// DerefAtomicLoad reads a scalar atomically.
@@ -413,6 +482,40 @@ var ops = [NumOps]opInfo{
 	Printf:                    {name: "printf", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexPrintfInfo}},
 	LoadPrintfBuffer:          {name: "load_printf_buffer_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
 	LoadPrintfBufferSize:      {name: "load_printf_buffer_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	DerefArrayLength:          {name: "deref_buffer_array_length", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}},
+	TypedAddress:              {name: "typed_address", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
+	LoadVarAddress:            {name: "load_var_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexVar}},
+	LoadBufferIndex:           {name: "vulkan_resource_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}, indices: []indexID{indexVar}},
+	LoadSharedBase:            {name: "load_shared_base_ptr", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
+	LoadScratchBase:           {name: "load_scratch_base_ptr", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
+	LoadSharedSize:            {name: "load_shared_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadScratchSize:           {name: "load_scratch_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	GetBufferSize:             {name: "get_ssbo_size", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	LoadKernelInput:           {name: "load_kernel_input", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadPushConstant:          {name: "load_push_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadUniform:               {name: "load_uniform", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign, indexVar}},
+	LoadUBO:                   {name: "load_ubo", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadGlobalConstant:        {name: "load_global_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadGlobal:                {name: "load_global", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreGlobal:               {name: "store_global", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	GlobalAtomicLoad:          {name: "global_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	GlobalAtomicStore:         {name: "global_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	GlobalAtomic:              {name: "global_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	GlobalAtomicSwap:          {name: "global_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	LoadShared:                {name: "load_shared", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreShared:               {name: "store_shared", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	SharedAtomicLoad:          {name: "shared_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SharedAtomicStore:         {name: "shared_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SharedAtomic:              {name: "shared_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SharedAtomicSwap:          {name: "shared_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	LoadSSBO:                  {name: "load_ssbo", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreSSBO:                 {name: "store_ssbo", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	SSBOAtomicLoad:            {name: "ssbo_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SSBOAtomicStore:           {name: "ssbo_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SSBOAtomic:                {name: "ssbo_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SSBOAtomicSwap:            {name: "ssbo_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	LoadScratch:               {name: "load_scratch", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreScratch:              {name: "store_scratch", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
 	Barrier:                   {name: "barrier", kind: kindIntrinsic, traits: convergent, indices: []indexID{indexExecScope, indexMemoryScope, indexSemantics, indexMemoryModes}},
 	DerefAtomicLoad:           {name: "deref_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
 	DerefAtomicStore:          {name: "deref_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},

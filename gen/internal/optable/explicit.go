@@ -1,0 +1,83 @@
+package optable
+
+import "slices"
+
+// What the explicit-io pass leaves in place of derefs. The address comes first, as in the ops on derefs.
+var _ = family(Family{Name: "explicit", Ops: slices.Concat(
+	[]Op{
+		{
+			Name: "DerefArrayLength", Text: "deref_buffer_array_length",
+			Doc:    "is the number of elements that a run-time array has up to the end of its buffer.",
+			Traits: Pure, Srcs: srcs(derefOf("array")), Result: int32Of(""),
+		},
+		{
+			Name: "TypedAddress", Text: "typed_address",
+			Doc:    "stands for a deref as the source of an intrinsic that has no form on addresses. It is address, unchanged.",
+			Traits: Pure, Srcs: srcs(addressOf("address")), Result: addressOf(""), Indices: indices(mode, dataType),
+		},
+		variableValue("LoadVarAddress", "load_var_address", "is the flat address of a variable in device memory.", addressOf("")),
+		variableValue("LoadBufferIndex", "vulkan_resource_index", "is the index of a Vulkan buffer.", int32Of("")),
+		systemValue("LoadSharedBase", "load_shared_base_ptr", "is the flat address of the work-group's local memory.", addressOf("")),
+		systemValue("LoadScratchBase", "load_scratch_base_ptr", "is the flat address of the work-item's private memory.", addressOf("")),
+		count("LoadSharedSize", "load_shared_size", "is the bytes from the start of local memory to the end of the last argument there."),
+		count("LoadScratchSize", "load_scratch_size", "is the bytes from the start of private memory to its end."),
+		{
+			Name: "GetBufferSize", Text: "get_ssbo_size", Doc: "is the size of a Vulkan buffer in bytes.",
+			Traits: Pure, Srcs: srcs(int32Of("index")), Result: int32Of(""),
+		},
+		readOnly("LoadKernelInput", "load_kernel_input", "the block of arguments", byOffset),
+		readOnly("LoadPushConstant", "load_push_constant", "the push constants", byOffset),
+		readOnly("LoadUniform", "load_uniform", "a variable that holds Vulkan's handles", byOffset, variable),
+		readOnly("LoadUBO", "load_ubo", "a uniform buffer", byIndex),
+		readOnly("LoadGlobalConstant", "load_global_constant", "constant memory", byAddress),
+	},
+	loadStore("Global", "global", "global memory", byAddress), atomics("Global", "global", byAddress),
+	loadStore("Shared", "shared", "local memory", byOffset), atomics("Shared", "shared", byOffset),
+	loadStore("SSBO", "ssbo", "a storage buffer", byIndex), atomics("SSBO", "ssbo", byIndex),
+	loadStore("Scratch", "scratch", "private memory", byOffset),
+)})
+
+var (
+	byAddress = srcs(intOf("address").bits(Free).lanes(1))
+	byOffset  = srcs(int32Of("offset"))
+	byIndex   = srcs(int32Of("index"), int32Of("offset"))
+)
+
+func variableValue(name, text, doc string, result Operand) Op {
+	op := systemValue(name, text, doc, result)
+	op.Indices = indices(variable)
+	return op
+}
+
+// readOnly loads are not Pure: moved above the branch that guards it, one could be out of bounds.
+func readOnly(name, text, from string, address []Operand, more ...*Index) Op {
+	return Op{
+		Name: name, Text: text, Doc: "reads from " + from + ".", Traits: Removable,
+		Srcs: address, Result: intOf("").bits(Free).lanes(Free), Indices: append(indices(access, align), more...),
+	}
+}
+
+func loadStore(name, text, memory string, address []Operand) []Op {
+	return []Op{readOnly("Load"+name, "load_"+text, memory, address), {
+		Name: "Store" + name, Text: "store_" + text, Doc: "writes to " + memory + ".",
+		Srcs: slices.Concat(address, srcs(intOf("value").bits(Free).lanes(Free))), Indices: indices(access, align),
+	}}
+}
+
+func atomics(name, text string, address []Operand) []Op {
+	scalar := func(name string) Operand { return intOf(name).lanes(1) }
+	atomic := func(suffix, textSuffix string, result Operand, operands ...Operand) Op {
+		return Op{
+			Name: name + "Atomic" + suffix, Text: text + "_atomic" + textSuffix, Doc: "is [DerefAtomic" + suffix + "] at an address.",
+			Srcs: slices.Concat(address, operands), Result: result, Indices: ordering,
+		}
+	}
+	update := atomic("", "", scalar(""), scalar("value"))
+	update.Indices = append(indices(atomicOp), ordering...)
+	return []Op{
+		atomic("Load", "_load", scalar("").bits(Free)),
+		atomic("Store", "_store", Operand{}, scalar("value")),
+		update,
+		atomic("Swap", "_swap", scalar(""), scalar("expected"), scalar("value")),
+	}
+}

@@ -1,0 +1,123 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// The intrinsics that the explicit-io pass leaves. They differ from those on derefs only in how
+// they name an address.
+
+func explicitHandlers(t *handlerTable) {
+	loads := func(at addressing, ops ...nir.Op) {
+		for _, op := range ops {
+			t[op] = at.with((*decoder).load)
+		}
+	}
+	loads(flatAddress, nir.LoadGlobal, nir.LoadGlobalConstant)
+	loads(sharedOffset, nir.LoadShared)
+	loads(scratchOffset, nir.LoadScratch)
+	loads(bufferOffset, nir.LoadSSBO, nir.LoadUBO)
+	loads(pushOffset, nir.LoadPushConstant)
+	loads(uniformOffset, nir.LoadUniform)
+	t[nir.LoadKernelInput] = decodeLoadKernelInput
+
+	store := func(d *decoder, v nir.Value, at *pointer) { d.store(v, at, lastSrc(v, 1)) }
+	t[nir.StoreScratch] = addressing(scratchOffset).with(store)
+	writes := func(at addressing, plain, load, atomicStore, update, swap nir.Op) {
+		t[plain], t[load], t[atomicStore] = at.with(store), at.with((*decoder).atomicLoad), at.with((*decoder).atomicStore)
+		t[update], t[swap] = at.with((*decoder).atomic), at.with((*decoder).atomicSwap)
+	}
+	writes(flatAddress, nir.StoreGlobal, nir.GlobalAtomicLoad, nir.GlobalAtomicStore, nir.GlobalAtomic, nir.GlobalAtomicSwap)
+	writes(sharedOffset, nir.StoreShared, nir.SharedAtomicLoad, nir.SharedAtomicStore, nir.SharedAtomic, nir.SharedAtomicSwap)
+	writes(bufferOffset, nir.StoreSSBO, nir.SSBOAtomicLoad, nir.SSBOAtomicStore, nir.SSBOAtomic, nir.SSBOAtomicSwap)
+
+	t[nir.TypedAddress] = decodeSamePointer
+	t[nir.LoadVarAddress] = decodeVariable
+	t[nir.LoadBufferIndex] = decodeBufferIndex
+	t[nir.GetBufferSize] = func(d *decoder, v nir.Value) {
+		d.fromBuffer(d.src(v, 0), 0, d.dest(v), func(o *object) uint64 { return min(o.size, 1<<32-1) })
+	}
+	t[nir.LoadSharedBase] = func(d *decoder, v nir.Value) { d.define(v, d.constant(d.k.layout.shared)) }
+	t[nir.LoadScratchBase] = func(d *decoder, v nir.Value) { d.define(v, d.constant(d.k.layout.private)) }
+	t[nir.LoadSharedSize] = func(d *decoder, v nir.Value) { d.define(v, d.constant(window-1)) }
+	t[nir.LoadScratchSize] = t[nir.LoadSharedSize]
+}
+
+// An addressing decodes the address in the first sources of v.
+type addressing func(d *decoder, v nir.Value) *pointer
+
+func (at addressing) with(access func(*decoder, nir.Value, *pointer)) handler {
+	return func(d *decoder, v nir.Value) { access(d, v, at(d, v)) }
+}
+
+func flatAddress(d *decoder, v nir.Value) *pointer { return d.pointer(v.Src(0)) }
+
+func sharedOffset(d *decoder, v nir.Value) *pointer {
+	return d.pointerIn(d.constant(d.k.layout.shared), d.src(v, 0), 0)
+}
+
+func scratchOffset(d *decoder, v nir.Value) *pointer {
+	return d.pointerIn(d.constant(d.k.layout.private), d.src(v, 0), 0)
+}
+
+func pushOffset(d *decoder, v nir.Value) *pointer {
+	base := d.bound(func(r *run) (uint64, error) {
+		o, err := r.pushConstants()
+		return o.base, err
+	})
+	return d.pointerIn(base, d.src(v, 0), base)
+}
+
+func uniformOffset(d *decoder, v nir.Value) *pointer {
+	base, _ := d.address(v.Var())
+	return d.pointerIn(base, d.src(v, 0), base)
+}
+
+func bufferOffset(d *decoder, v nir.Value) *pointer {
+	if base := d.values[v.Src(0).ID()].root; base != 0 {
+		return d.pointerIn(base, d.src(v, 1), base)
+	}
+	address := d.temp()
+	d.fromBuffer(d.src(v, 0), d.src(v, 1), address, func(o *object) uint64 { return o.base })
+	return d.pointerIn(0, address, 0)
+}
+
+func decodeLoadKernelInput(d *decoder, v nir.Value) {
+	if offset, ok := v.Src(0).Uint(); ok {
+		d.loadArgument(v, int64(offset), false)
+		return
+	}
+	base := d.bound(func(r *run) (uint64, error) { return r.inputs.base, nil })
+	d.load(v, d.pointerIn(base, d.src(v, 0), base))
+}
+
+func decodeBufferIndex(d *decoder, v nir.Value) {
+	buffer := v.Var()
+	if buffer.Mode != nir.ModeUBO && buffer.Mode != nir.ModeSSBO {
+		d.refuse(nir.ErrInvalid, "%s names a %s variable", v.Op(), buffer.Mode)
+		return
+	}
+	d.values[v.ID()].root, _ = d.address(buffer)
+	d.define(v, d.bound(func(r *run) (uint64, error) {
+		if !slices.Contains(r.bufferTable, r.resources[buffer]) {
+			r.bufferTable = append(r.bufferTable, r.resources[buffer])
+		}
+		return uint64(slices.Index(r.bufferTable, r.resources[buffer])), nil
+	}))
+}
+
+// fromBuffer sets result to a property of the buffer that index names, plus offset.
+func (d *decoder) fromBuffer(index, offset, result reg, property func(*object) uint64) {
+	d.emit(func(w *worker, on items) error {
+		for _, i := range on {
+			n := w.col(index)[i]
+			if n >= uint64(len(w.run.bufferTable)) {
+				return w.fault(i, "no buffer has the index %d", n)
+			}
+			w.col(result)[i] = property(w.run.bufferTable[n]) + w.col(offset)[i]
+		}
+		return nil
+	})
+}

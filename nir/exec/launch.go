@@ -1,0 +1,74 @@
+package exec
+
+import (
+	"cmp"
+	"context"
+	"math"
+)
+
+// A Launch is one run of a kernel over a range of work-items.
+type Launch struct {
+	// Global is the size of the range in 1 to 3 dimensions; nil means one work-item. It need not
+	// be a multiple of Local: the work-groups at its edge are then smaller.
+	Global []uint64
+	// Local is the size of a work-group. If nil, it is what the kernel requires, or else a size
+	// that divides Global.
+	Local []uint64
+	// Offset is the global id of the first work-item; nil means zeros.
+	Offset []uint64
+	// SubgroupSize is at most 128. If 0, it is what the kernel requires, or else 8.
+	SubgroupSize int
+
+	// Args has one element for each argument of the kernel.
+	Args []Arg
+	// Resources and Push are the descriptors and push constants of a Vulkan compute shader.
+	Resources []Resource
+	Push      []byte
+	// Globals carries program-scope variables from launch to launch. If nil, they start afresh.
+	Globals *Globals
+
+	// PrintfBytes is the size of the printf buffer; 0 means 1 MiB.
+	PrintfBytes int
+	Limits      Limits
+	// Jobs is the most work-groups that run at once; 0 means one for each core.
+	Jobs int
+}
+
+// Limits bound what a launch may cost. A zero field means its default.
+// Past a limit, the run stops with an error that wraps [nir.ErrLimit] and names the field.
+type Limits struct {
+	// Steps bounds the work of each work-group. A step is one instruction, run by up to 16
+	// work-items together. The default is 2^30.
+	Steps int64
+	// Memory bounds the bytes that the executor allocates, for variables, local memory and
+	// registers. Buffers belong to the caller and do not count. The default is 1 GiB.
+	Memory int64
+	// WorkItems bounds the size of the range, with those that the kernel enqueues. The default is 2^32.
+	WorkItems int64
+}
+
+func (l Limits) orDefault() Limits {
+	return Limits{
+		Steps:     cmp.Or(l.Steps, 1<<30),
+		Memory:    min(cmp.Or(l.Memory, 1<<30), math.MaxInt, 1<<46),
+		WorkItems: cmp.Or(l.WorkItems, 1<<32),
+	}
+}
+
+// A Result is what a launch leaves, besides the contents of its buffers.
+type Result struct {
+	// Printf is the used part of the printf buffer, for package printf to decode with the shader's
+	// table, or nil if the kernel has no printf. The records are in the order of work-groups and,
+	// from one barrier to the next, of work-items.
+	Printf []byte
+}
+
+// Run launches k and waits for it, and for all that it enqueues. Buffers are changed in place.
+//
+// If several work-groups fail, the error is that of the first in the range, whatever Jobs is.
+// The Result then has what was printed before.
+func (k *Kernel) Run(ctx context.Context, l Launch) (Result, error) {
+	r := &run{Kernel: k, ctx: ctx, launch: &l, limits: l.Limits.orDefault()}
+	err := r.start()
+	return Result{Printf: r.printed.sorted()}, k.named(err)
+}

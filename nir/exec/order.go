@@ -1,0 +1,137 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// The order of segments decides where work-items meet again. It is reverse postorder, but with
+// each loop in one piece that ends in its latch, and with callees before their callers.
+
+// rankSegments numbers all segments, and finds the gates that calls and latches are.
+func (d *decoder) rankSegments() {
+	for _, fn := range d.k.pointedTo {
+		d.anyFunction.segments = append(d.anyFunction.segments, &segment{calls: fn})
+	}
+	type visit struct {
+		fn   *function
+		rest []*segment
+	}
+	var stack []visit
+	push := func(fn *function) {
+		if fn != nil && !fn.visited {
+			fn.visited, stack = true, append(stack, visit{fn, fn.segments})
+		}
+	}
+	rank := 0
+	for _, root := range d.found {
+		for push(root); len(stack) > 0; {
+			if top := &stack[len(stack)-1]; len(top.rest) > 0 {
+				callee := top.rest[0].calls
+				top.rest = top.rest[1:]
+				push(callee)
+			} else {
+				rank, stack = top.fn.rank(rank), stack[:len(stack)-1]
+			}
+		}
+	}
+}
+
+// rank numbers fn's segments from first, and returns the next number.
+func (fn *function) rank(first int) int {
+	lastGate := -1
+	for i, s := range fn.segments {
+		s.rank = first + i
+		if s.gate || s.calls != nil && s.calls.converges || s.loop != nil && lastGate >= s.loop.rank {
+			s.gate, fn.converges, lastGate = true, true, s.rank
+		}
+	}
+	return first + len(fn.segments)
+}
+
+// orderSegments lists the segments of one function's blocks, which are given by their rank in flow.
+func orderSegments(flow *nir.Flow, blocks []decodedBlock) []*segment {
+	// Link each block into the body of the loop around it. The entry stands for the whole function.
+	parent := findLoops(flow, blocks)
+	first, next := make([]int, len(blocks)), make([]int, len(blocks))
+	for b := len(blocks) - 1; b > 0; b-- {
+		next[b], first[parent[b]] = first[parent[b]], b
+	}
+	order := slices.Clone(blocks[0].segments)
+	for b := first[0]; b != 0; {
+		order = append(order, blocks[b].segments...)
+		if first[b] != 0 {
+			b = first[b]
+			continue
+		}
+		for ; b != 0; b = parent[b] { // close b, and each loop that it is the last of
+			if blocks[b].latch != nil {
+				order = append(order, blocks[b].latch)
+			}
+			if next[b] != 0 {
+				b = next[b]
+				break
+			}
+		}
+	}
+	return order
+}
+
+// findLoops returns for each block the header of the nearest loop around it, or 0. As in Havlak's
+// algorithm, inner loops are found first and collapsed, and a loop may have more than one entry.
+func findLoops(flow *nir.Flow, blocks []decodedBlock) (parent []int) {
+	parent = make([]int, len(blocks))
+	outermost := make([]int, len(blocks)) // a union-find forest; 0 for a root
+	find := func(b int) int {
+		root := b
+		for outermost[root] != 0 {
+			root = outermost[root]
+		}
+		for b != root {
+			b, outermost[b] = outermost[b], root
+		}
+		return root
+	}
+	sideEntries := map[int][]int{} // blocks that jump past a loop's header
+	budget := 16 * len(blocks)     // for these; past it, work-items only meet later than they could
+	for header := len(blocks) - 1; header > 0; header-- {
+		if blocks[header].latch == nil {
+			continue
+		}
+		for work := loopEnds(flow, header); len(work) > 0; {
+			b := find(work[len(work)-1])
+			work = work[:len(work)-1]
+			if b > header {
+				parent[b], outermost[b] = header, header
+				work = append(work, sideEntries[b]...)
+				for pred := range flow.Preds(flow.At(b)) {
+					work = append(work, flow.Rank(pred))
+				}
+			} else if b < header && budget > 0 {
+				sideEntries[header], budget = append(sideEntries[header], b), budget-1
+			}
+		}
+	}
+	return parent
+}
+
+// loopEnds returns the blocks that end an iteration: those that jump back to the header and, if
+// the source declared where the loop ends, those that break out of it.
+func loopEnds(flow *nir.Flow, header int) (ends []int) {
+	top := flow.At(header)
+	for pred := range flow.Preds(top) {
+		if flow.Rank(pred) >= header {
+			ends = append(ends, flow.Rank(pred))
+		}
+	}
+	if merge, cont := top.Merge(); merge.IsValid() && cont.IsValid() && flow.Reachable(merge) &&
+		merge != top && flow.Dominates(top, merge) {
+		for pred := range flow.Preds(merge) {
+			if flow.Rank(pred) < flow.Rank(merge) {
+				ends = append(ends, flow.Rank(pred))
+			}
+		}
+	}
+	return ends
+}

@@ -1,0 +1,193 @@
+package exec
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// A run is the state of one call of [Kernel.Run]. While workers are running they only read it,
+// or hold device.
+type run struct {
+	*Kernel
+	ctx    context.Context
+	launch *Launch
+	limits Limits
+
+	globals      *Globals
+	buffers      space // memory that the launch brings
+	locals       space // the work-group's variables, and then the arguments that are local memory
+	inputs, push *object
+	resources    map[*nir.Variable]*object
+	bufferTable  []*object // by the index that lowered shaders use
+	code         map[uint64]*function
+	bound        []uint64 // the values of the kernel's bound registers
+	presets      []preset
+	printed      printfBuffer
+	handles      handleTable
+	state        stateSet
+
+	allocated, workItems int64
+	pending              []followUp
+	subgroupSize         int
+
+	// device makes atomics atomic, and guards whatever else work-groups share.
+	device sync.Mutex
+}
+
+// A followUp is work that a work-item has left for when its range is done.
+type followUp struct {
+	group uint64
+	do    func(*run) error
+}
+
+// later has do called once the whole range has run. Such calls are made one at a time, in the
+// order of work-groups, and may start ranges of their own with [run.launchChild].
+func (w *worker) later(do func(*run) error) error {
+	const cost = 256 // roughly, with what do holds on to
+	w.run.device.Lock()
+	defer w.run.device.Unlock()
+	w.followUps = append(w.followUps, followUp{w.group.index, do})
+	return w.run.reserve(cost, "enqueued work")
+}
+
+func (r *run) start() error {
+	r.buffers, r.locals = r.layout.bufferSpace(), r.shared.extended()
+	for _, prepare := range [...]func() error{r.bindArgs, r.mapVariables, r.mapPrintf, r.bindRegisters} {
+		if err := prepare(); err != nil {
+			return err
+		}
+	}
+	g, err := r.newGrid(r.launch, r.entry)
+	if err != nil {
+		return err
+	}
+	r.subgroupSize = g.subgroupSize
+	err = r.dispatch(r.main, g, nil)
+	for err == nil && len(r.pending) > 0 {
+		next := r.pending[0]
+		r.pending = r.pending[1:]
+		err = next.do(r)
+	}
+	return err
+}
+
+// launchChild runs fn, which [decoder.function] gave, over the range of l with l.Args as its parameters.
+func (r *run) launchChild(fn *function, l Launch) error {
+	if len(l.Args) != len(fn.Params) {
+		return errorf(nir.ErrInvalid, "the enqueued %q takes %d arguments, not %d", fn.Name, len(fn.Params), len(l.Args))
+	}
+	r.locals = r.shared.extended()
+	var params []uniform
+	for i, param := range fn.Params {
+		p := parameter{describeArg(i, param.Name), param.Type, make([]byte, param.Type.Size())}
+		if err := r.bind(l.Args[i], p); err != nil {
+			return err
+		}
+		size := param.Type.Scalar().Size()
+		for lane, at := range fn.params[i] {
+			params = append(params, uniform{at, getLane(p.bytes[int64(lane)*size:][:size])})
+		}
+	}
+	l.SubgroupSize = cmp.Or(l.SubgroupSize, r.subgroupSize)
+	g, err := r.newGrid(&l, &nir.Entry{})
+	if err != nil {
+		return err
+	}
+	return r.dispatch(fn, g, params)
+}
+
+// reserve counts size bytes against the limit. What says what needs them.
+func (r *run) reserve(size int64, what string) error {
+	if size < 0 || size > r.limits.Memory-r.allocated {
+		return errorf(nir.ErrLimit, "%d bytes for %s would pass the limit on memory (Memory is %d)", uint64(size), what, r.limits.Memory)
+	}
+	r.allocated += size
+	return nil
+}
+
+// allocate returns zeroed memory that lasts as long as the run.
+func (r *run) allocate(size int64, what string) ([]byte, error) {
+	if err := r.reserve(size, what); err != nil {
+		return nil, err
+	}
+	return make([]byte, size), nil
+}
+
+// itemBytes is the memory that each work-item of a running group needs.
+func (k *Kernel) itemBytes() int64 { return 8*int64(k.registers.slots) + int64(k.private.bytes) + 64 }
+
+// affordableWidth is how many work-items a group should have, if the choice is the executor's.
+func (r *run) affordableWidth() uint64 {
+	const comfortable = 16 << 20
+	return uint64(max(1, min(usualGroupSize, min(comfortable, r.limits.Memory/2)/r.itemBytes())))
+}
+
+// A dispatch hands the work-groups of one range to workers, in order.
+type dispatch struct {
+	*grid
+	fn     *function
+	params []uniform
+	next   atomic.Uint64
+	// end is the number of groups, or the index of the first that has failed: those after it need not run.
+	end atomic.Uint64
+}
+
+func (r *run) dispatch(fn *function, g *grid, params []uniform) error {
+	n, groups := volume(g.global), volume(g.groups)
+	if n > uint64(max(0, r.limits.WorkItems-r.workItems)) {
+		return errorf(nir.ErrLimit, "a range of size %s passes the limit on work-items (WorkItems is %d)",
+			coordinates(g.global[:g.dims]), r.limits.WorkItems)
+	}
+	r.workItems += int64(n)
+
+	each := int64(g.width())*r.itemBytes() + int64(r.locals.bytes)
+	if err := r.reserve(each, "a work-group"); err != nil {
+		return err
+	}
+	defer func() { r.allocated -= each }()
+	jobs := int64(cmp.Or(max(0, r.launch.Jobs), runtime.GOMAXPROCS(0)))
+	if r.prints {
+		jobs = 1 // which calls find the buffer full must not depend on timing
+	}
+	jobs = min(jobs, int64(groups), 1+(r.limits.Memory-r.allocated)/each)
+
+	d := &dispatch{grid: g, fn: fn, params: params}
+	d.end.Store(groups)
+	workers := make([]worker, jobs)
+	var running sync.WaitGroup
+	for i := len(workers) - 1; i > 0; i-- {
+		running.Go(func() { workers[i].work(r, d) })
+	}
+	if jobs > 0 {
+		workers[0].work(r, d)
+	}
+	running.Wait()
+	return r.collect(d, workers)
+}
+
+// collect gathers what the workers leave, in an order that does not depend on which ran what.
+func (r *run) collect(d *dispatch, workers []worker) error {
+	queued := len(r.pending)
+	for i := range workers {
+		w := &workers[i]
+		if w.err != nil && w.group.index == d.end.Load() {
+			return w.err
+		}
+		r.pending = append(r.pending, w.followUps...)
+	}
+	slices.SortStableFunc(r.pending[queued:], func(a, b followUp) int { return cmp.Compare(a.group, b.group) })
+	return nil
+}
+
+// stopAt records that a work-group has failed.
+func (d *dispatch) stopAt(group uint64) {
+	for end := d.end.Load(); group < end && !d.end.CompareAndSwap(end, group); {
+		end = d.end.Load()
+	}
+}

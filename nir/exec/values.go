@@ -1,0 +1,43 @@
+package exec
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/alu"
+)
+
+func valueHandlers(t *handlerTable) {
+	for op := nir.Op(1); op < nir.NumOps; op++ {
+		if op.IsALU() {
+			t[op] = decodeALU
+		}
+	}
+	t[nir.Const] = func(d *decoder, v nir.Value) {
+		d.defineLanes(v, func(i int) reg { return d.constant(v.ConstLane(i)) })
+	}
+	t[nir.Undef] = func(d *decoder, v nir.Value) {
+		d.defineLanes(v, func(int) reg { return d.constant(0) })
+	}
+	t[nir.Mov] = func(d *decoder, v nir.Value) { d.define(v, d.lanes(v.Src(0))...) }
+	t[nir.Vec] = func(d *decoder, v nir.Value) {
+		d.defineLanes(v, func(i int) reg { return d.src(v, i) })
+	}
+}
+
+func (d *decoder) defineLanes(v nir.Value, lane func(i int) reg) {
+	d.define(v, d.gather(v.Lanes(), lane)...)
+}
+
+func decodeALU(d *decoder, v nir.Value) {
+	compute := alu.Of(v, d.k.shader.FlushDenormals)
+	for lane, dst := range d.dests(v) {
+		var srcs [3]reg
+		for i, src := range v.Srcs() {
+			srcs[i] = d.lane(src, lane)
+		}
+		x, y, z := srcs[0], srcs[1], srcs[2]
+		d.emit(func(w *worker, on items) error {
+			compute.Run(&alu.Batch{Dst: w.col(dst), X: w.col(x), Y: w.col(y), Z: w.col(z), Items: on})
+			return nil
+		})
+	}
+}
