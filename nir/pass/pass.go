@@ -7,8 +7,9 @@ package pass
 import (
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 
+	"github.com/spv2nir/spv2nir/internal/suggest"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -31,25 +32,32 @@ type Options struct {
 	Validate bool
 }
 
-// A Library gives functions by their linkage names. It is asked only for those that a shader reaches.
-type Library interface {
-	// Func returns the function of that name, or nil and no error if there is none. Neither
-	// the function nor anything that it refers to is ever written to.
-	Func(ctx context.Context, name string) (*nir.Func, error)
-}
-
-// A Cache keeps library functions linked and optimized, for each target. The zero Cache is
-// empty and ready for concurrent use.
-type Cache struct{}
-
-// A pass has one of its two functions set.
+// A pass has one of its three functions set.
 type pass struct {
-	name     string
-	function func(f *nir.Func) (changed bool)
-	shader   func(ctx context.Context, s *nir.Shader, o Options) error
+	name         string
+	shader       func(context.Context, *nir.Shader, Options) error
+	function     func(*nir.Func) (changed bool)
+	optimization func(*optimizer) (changed bool)
 }
 
-var passes = []pass{}
+var passes = []pass{
+	{name: "link", shader: linkLibrary},
+	{name: "inline", shader: inline},
+	{name: "remove-unused", shader: removeUnused},
+	{name: "printf", shader: lowerPrintf},
+
+	{name: "optimize", shader: optimizeAll},
+	{name: "split-copies", optimization: (*optimizer).splitCopies},
+	{name: "split-vars", optimization: (*optimizer).splitVars},
+	{name: "vars-to-ssa", optimization: (*optimizer).varsToSSA},
+	{name: "derefs", optimization: (*optimizer).derefs},
+	{name: "copy-prop", optimization: (*optimizer).copyProp},
+	{name: "constant-fold", optimization: (*optimizer).constantFold},
+	{name: "algebraic", optimization: (*optimizer).algebraic},
+	{name: "cse", optimization: (*optimizer).cse},
+	{name: "dce", optimization: (*optimizer).dce},
+	{name: "clean-cfg", optimization: (*optimizer).cleanCFG},
+}
 
 // Names lists the passes that [Run] knows.
 func Names() []string {
@@ -60,24 +68,68 @@ func Names() []string {
 	return names
 }
 
-// Run applies the named passes in order. If a name is unknown it applies none.
-func Run(_ context.Context, _ *nir.Shader, _ Options, names ...string) error {
-	if len(names) > 0 {
-		return fmt.Errorf("%w: no pass is named %s", nir.ErrUnsupported, strings.Join(names, ", "))
+func indexOf(name string) int {
+	return slices.IndexFunc(passes, func(p pass) bool { return p.name == name })
+}
+
+// Lower makes s self-contained and optimizes it: it links the library, inlines every call, turns
+// variables into SSA values and printf into writes to a buffer, and applies the lowerings that
+// the target asks for. What remains is the entry points, or if there are none the exported
+// functions, and whatever they need.
+func Lower(ctx context.Context, s *nir.Shader, o Options) error {
+	if err := Run(ctx, s, o, "link", "inline", "remove-unused", "optimize", "remove-unused"); err != nil {
+		return err
+	}
+	if len(s.Printfs) > 0 { // only now, so that the table holds no format that is never printed
+		return Run(ctx, s, o, "printf", "optimize", "remove-unused")
 	}
 	return nil
 }
 
-// Lower makes s self-contained and optimizes it.
-func Lower(_ context.Context, _ *nir.Shader, _ Options) error {
-	return fmt.Errorf("%w: the pipeline has no passes", nir.ErrUnsupported)
+// Run applies the named passes in order. If a name is unknown it applies none.
+func Run(ctx context.Context, s *nir.Shader, o Options, names ...string) error {
+	for _, name := range names {
+		if indexOf(name) < 0 {
+			return fmt.Errorf("%w: unknown pass %q%s", nir.ErrInvalid, name, suggest.Hint(name, Names()))
+		}
+	}
+	s.FlushDenormals = s.FlushDenormals || o.Target.FlushDenormals
+	for _, name := range names {
+		if err := passes[indexOf(name)].apply(ctx, s, o); err != nil {
+			return err
+		}
+		if o.After != nil {
+			o.After(name, s)
+		}
+		if o.Validate {
+			if err := s.Validate(); err != nil {
+				return fmt.Errorf("after the pass %s: %w", name, err)
+			}
+		}
+	}
+	return nil
 }
 
-// Link joins shaders into one, resolving what each imports against what the others export.
-// It takes them apart: only the result may be used afterwards.
-func Link(shaders ...*nir.Shader) (*nir.Shader, error) {
-	if len(shaders) != 1 {
-		return nil, fmt.Errorf("%w: linking several shaders", nir.ErrUnsupported)
+func (p *pass) apply(ctx context.Context, s *nir.Shader, o Options) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	return shaders[0], nil
+	if p.shader != nil {
+		return p.shader(ctx, s, o)
+	}
+	opt := newOptimizer(s.FlushDenormals)
+	defer opt.release()
+	for _, f := range s.Funcs {
+		switch err := ctx.Err(); {
+		case err != nil:
+			return err
+		case !f.HasBody():
+		case p.function != nil:
+			p.function(f)
+		default:
+			opt.begin(f)
+			p.optimization(opt)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,115 @@
+package pass
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/spv2nir/spv2nir/clc"
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// A Cache keeps library functions linked and optimized, for each target. It knows a function by
+// the pointer that the [Library] returns. The zero Cache is empty and ready for concurrent use.
+type Cache struct {
+	mu    sync.RWMutex
+	funcs map[cacheKey]*nir.Func
+}
+
+type cacheKey struct {
+	source *nir.Func
+	target nir.Target
+}
+
+// optimized returns the library's definition of a declaration, with all its calls inlined, or
+// else the declaration. The result is shared.
+func (c *Cache) optimized(ctx context.Context, declaration *nir.Func, o *Options) (*nir.Func, error) {
+	source, err := lookUp(ctx, declaration, o.Library)
+	if err != nil || !source.HasBody() {
+		return source, err
+	}
+	key := cacheKey{source, o.Target}
+	c.mu.RLock()
+	f := c.funcs[key]
+	c.mu.RUnlock()
+	if f != nil {
+		return f, nil
+	}
+
+	// Goroutines that miss together each do the work, so that none waits on another's context.
+	if f, err = optimizeCopy(ctx, source, o); err != nil {
+		return nil, fmt.Errorf("in the library's %s: %w", nameOf(source), err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.funcs == nil {
+		c.funcs = map[cacheKey]*nir.Func{}
+	}
+	if c.funcs[key] == nil {
+		c.funcs[key] = f
+	}
+	return c.funcs[key], nil
+}
+
+// lookUp returns the library's definition of a declaration, or else the declaration.
+func lookUp(ctx context.Context, declaration *nir.Func, library Library) (*nir.Func, error) {
+	if library == nil {
+		return declaration, nil
+	}
+	f, err := library.Func(ctx, declaration.Name)
+	if err != nil {
+		return nil, fmt.Errorf("linking %s: %w", nameOf(declaration), err)
+	}
+	if f == nil {
+		return declaration, nil
+	}
+	return f, nil
+}
+
+// optimizeCopy leaves the library's variables shared, so that two functions that use one table still do when both are linked.
+func optimizeCopy(ctx context.Context, source *nir.Func, o *Options) (*nir.Func, error) {
+	im := importer{define: func(f *nir.Func) (*nir.Func, error) {
+		if answer, ok := clc.Hook(f.Name, &o.Target); ok && f.Result != nil {
+			return constantFunc(f, answer), nil
+		}
+		if f.HasBody() {
+			return f, nil
+		}
+		return lookUp(ctx, f, o.Library)
+	}}
+	f := im.function(source)
+	if err := im.finish(); err != nil {
+		return nil, err
+	}
+	for _, part := range im.funcs {
+		makeExact(part)
+	}
+	if err := inlineInto(ctx, []*nir.Func{f}, o.Target.FlushDenormals, o.Limits); err != nil {
+		return nil, err
+	}
+	opt := newOptimizer(o.Target.FlushDenormals)
+	defer opt.release()
+	return f, opt.optimize(ctx, f)
+}
+
+// constantFunc returns a function like hook that always gives one answer.
+func constantFunc(hook *nir.Func, answer bool) *nir.Func {
+	f := nir.NewFunc(hook.Name, hook.PointerBits())
+	f.Params, f.Result = hook.Params, hook.Result
+	b := nir.AtEnd(f.NewBlock())
+	result := b.ImmBool(answer).Splat(f.Result.Shape().Lanes())
+	if bits := f.Result.Shape().Bits(); bits > 1 {
+		result = b.B2I(result, bits)
+	}
+	b.Return(result)
+	return f
+}
+
+// makeExact protects arithmetic that depends on every rounding, though libclc does not say so.
+func makeExact(f *nir.Func) {
+	for v := range f.Values() {
+		if v.Op().IsALU() {
+			v.SetFlags(v.Flags()&^nir.FastMath | nir.Exact)
+		}
+	}
+}

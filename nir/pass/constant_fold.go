@@ -1,0 +1,105 @@
+package pass
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/alu"
+)
+
+func (s *simplifier) foldALU(v nir.Value) nir.Value {
+	if v.Src(0).Op() != nir.Const { // spares most instructions the call
+		return keep
+	}
+	if lanes, ok := alu.Fold(v, s.flush); ok {
+		return s.Const(v.Bits(), lanes[:v.Lanes()]...)
+	}
+	return keep
+}
+
+// foldLoad reads from the initializer of a constant variable.
+func (s *simplifier) foldLoad(load nir.Value) nir.Value {
+	if load.Src(0).Mode() != nir.ModeConstant || isVolatile(load) {
+		return keep
+	}
+	v, offset := locate(load.Src(0))
+	shape := load.Shape()
+	end := offset + accessSize(shape)
+	if v == nil || v.Init == nil || offset < 0 || end > v.Type.Size() || mayHoldAddress(v.Init, offset, end) {
+		return keep
+	}
+	var lanes [nir.MaxLanes]uint64
+	size := int64(laneSize(shape))
+	for at := offset; at < min(end, int64(len(v.Init.Bytes))); at++ {
+		lanes[(at-offset)/size] |= uint64(v.Init.Bytes[at]) << (8 * ((at - offset) % size))
+	}
+	if shape.Bits() == 1 {
+		for i := range shape.Lanes() {
+			lanes[i] = min(lanes[i], 1)
+		}
+	}
+	return s.Const(shape.Bits(), lanes[:shape.Lanes()]...)
+}
+
+// locate returns the variable and the constant offset that deref points to, or nil.
+func locate(deref nir.Value) (v *nir.Variable, offset int64) {
+	for range maxChain {
+		if deref.Op() == nir.DerefVar {
+			return deref.Var(), offset
+		}
+		parent, related := parentOf(deref)
+		step, constant := stepOffset(deref)
+		if !related || !constant {
+			break
+		}
+		deref, offset = parent, offset+step
+	}
+	return nil, 0
+}
+
+// mayHoldAddress reports whether a relocation may lie between two offsets. It does not search long lists.
+func mayHoldAddress(c *nir.Constant, start, end int64) bool {
+	const maxSearch, maxPointerSize = 16, 8
+	if len(c.Relocs) > maxSearch {
+		return true
+	}
+	for _, r := range c.Relocs {
+		if r.Offset < end && start < r.Offset+maxPointerSize {
+			return true
+		}
+	}
+	return false
+}
+
+// foldBranch turns a branch or switch on a constant into a jump.
+func (s *simplifier) foldBranch(v nir.Value) bool {
+	if v.Op() != nir.Branch && v.Op() != nir.Switch {
+		return false
+	}
+	x, ok := v.Src(0).Uint()
+	if !ok {
+		return false
+	}
+	b := v.Block()
+	target := b.Succ(0)
+	if v.Op() == nir.Branch {
+		target = b.Succ(int(1 - x))
+	} else {
+		for i := range v.NumCases() {
+			if c := v.Case(i); c.Value == x {
+				target = c.Target
+			}
+		}
+	}
+	jumpInstead(v, target)
+	s.exits[b.ID()], s.changed, s.cutEdges = int32(target.ID()), true, true
+	return true
+}
+
+// jumpInstead replaces a terminator, and forgets the choice that its block may declare.
+func jumpInstead(terminator nir.Value, target nir.Block) {
+	b := terminator.Block()
+	nir.Before(terminator).Jump(target)
+	terminator.Remove()
+	if _, cont := b.Merge(); !cont.IsValid() {
+		b.SetMerge(nir.Block{}, nir.Block{})
+	}
+}

@@ -1,0 +1,129 @@
+package pass
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// An optimizer works on one function at a time, and keeps its side tables for the next. Each of
+// its passes reports whether it changed the function.
+type optimizer struct {
+	f     *nir.Func
+	flush bool // float arithmetic takes denormals for zero
+
+	// budget is how many more instructions the passes may add to f, so that their cost stays in
+	// proportion to its size. Once it is spent, variables stay in memory.
+	budget int
+
+	flow      nir.Flow
+	flowIsOld bool
+
+	usage      usage
+	promoter   promoter
+	simplifier simplifier
+	marker     marker
+	cleaner    cleaner
+}
+
+var optimizers = sync.Pool{New: func() any { return new(optimizer) }}
+
+func newOptimizer(flush bool) *optimizer {
+	o := optimizers.Get().(*optimizer)
+	o.flush = flush
+	return o
+}
+
+func (o *optimizer) release() { optimizers.Put(o) }
+
+func (o *optimizer) begin(f *nir.Func) {
+	o.f, o.flowIsOld, o.budget = f, true, 1<<16+8*f.ValueBound()
+}
+
+// spend takes n from the budget, unless that is already spent.
+func (o *optimizer) spend(n int) bool {
+	if o.budget <= 0 {
+		return false
+	}
+	o.budget -= n
+	return true
+}
+
+func (o *optimizer) currentFlow() *nir.Flow {
+	if o.flowIsOld {
+		o.flow.Compute(o.f)
+		o.flowIsOld = false
+	}
+	return &o.flow
+}
+
+// maxRounds keeps the cost linear where each round uncovers just a little more. Real code settles in two to six.
+const maxRounds = 16
+
+// optimize repeats all the passes for as long as one may have made work for another, and compacts f.
+func (o *optimizer) optimize(ctx context.Context, f *nir.Func) error {
+	o.begin(f)
+	for range maxRounds {
+		promoted := o.promote()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		simplified := o.simplify(allRules)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		swept := o.dce()
+		reshaped := o.cleanCFG()
+		mayPromoteMore := len(f.Locals()) > 0 && (promoted || simplified || swept)
+		if !mayPromoteMore && !reshaped && !o.simplifier.unsettled {
+			break
+		}
+		if o.marker.count < f.ValueBound()/4 {
+			f.Compact()
+			o.flowIsOld = true
+		}
+	}
+	f.Compact()
+	return ctx.Err()
+}
+
+// promote is splitCopies, splitVars and varsToSSA, with no more surveys than they need.
+func (o *optimizer) promote() (changed bool) {
+	if len(o.f.Locals()) == 0 {
+		return false
+	}
+	o.survey()
+	if o.splitSurveyedCopies() {
+		changed = true
+		o.survey()
+	}
+	if o.splitSurveyedVars() {
+		changed = true
+		o.survey()
+	}
+	return o.promoteSurveyedVars() || changed
+}
+
+// optimizeAll is the pass "optimize".
+func optimizeAll(ctx context.Context, s *nir.Shader, _ Options) error {
+	o := newOptimizer(s.FlushDenormals)
+	defer o.release()
+	for _, f := range s.Funcs {
+		if !f.HasBody() {
+			continue
+		}
+		if err := o.optimize(ctx, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// zeroed returns n zeros, in the storage of s if they fit.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
