@@ -1,0 +1,146 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// A snapshot is what is remembered of a function in order to know its instructions again after a
+// pass. Each instruction has a lineage, a number that it keeps from column to column.
+//
+// Ids serve for that until a pass renumbers them, as [nir.Func.Compact] does. Across such a pass
+// instructions are paired by what they do and what they use, which can be wrong among look-alikes.
+type snapshot struct {
+	instrs []record
+	byID   []int // the place in instrs, plus 1
+}
+
+type record struct {
+	id      int
+	look    string // the op, shape and constant operands
+	pure    bool
+	srcs    []int // places, or -1 for a removed source
+	lineage int   // 0 until it is known
+	isNew   bool
+}
+
+func takeSnapshot(f *nir.Func) *snapshot {
+	s := &snapshot{byID: make([]int, f.ValueBound())}
+	for v := range f.Values() {
+		s.instrs = append(s.instrs, record{id: v.ID(), look: look(v), pure: v.Op().IsPure()})
+		s.byID[v.ID()] = len(s.instrs)
+	}
+	for i := range s.instrs {
+		for _, src := range f.Value(s.instrs[i].id).Srcs() {
+			s.instrs[i].srcs = append(s.instrs[i].srcs, s.byID[src.ID()]-1)
+		}
+	}
+	return s
+}
+
+func look(v nir.Value) string {
+	var out strings.Builder
+	fmt.Fprint(&out, v.Op(), " ", v.Shape())
+	for i := 0; v.Op() == nir.Const && i < v.Lanes(); i++ {
+		fmt.Fprint(&out, " ", v.ConstLane(i))
+	}
+	for index := range v.Indices() {
+		fmt.Fprintf(&out, " %d %s %p %p", index.Number, index.Text, index.Var, index.Printf)
+		if index.Func != nil { // linking puts another function in its place
+			out.WriteString(index.Func.Name)
+		}
+	}
+	return out.String()
+}
+
+func (s *snapshot) find(id int) *record {
+	if id >= len(s.byID) || s.byID[id] == 0 {
+		return nil
+	}
+	return &s.instrs[s.byID[id]-1]
+}
+
+// keepsIDs reports whether every id that both snapshots have stands for the same instruction.
+func (s *snapshot) keepsIDs(old *snapshot) bool {
+	return len(s.byID) >= len(old.byID) && !slices.ContainsFunc(s.instrs, func(r record) bool {
+		was := old.find(r.id)
+		return r.id < len(old.byID) && (was == nil || was.look != r.look)
+	})
+}
+
+// inheritByID also hands the lineage of an instruction to a new one that has replaced it.
+func (s *snapshot) inheritByID(old *snapshot, f *nir.Func) {
+	for _, was := range old.instrs {
+		if r := s.find(was.id); r != nil {
+			r.lineage = was.lineage
+		} else if r := s.find(f.Value(was.id).Current().ID()); r != nil && r.id >= len(old.byID) {
+			r.lineage, r.isNew = was.lineage, true
+		}
+	}
+}
+
+// A pairing matches the instructions of two snapshots by their looks.
+type pairing struct {
+	old, now *snapshot
+	partner  []int  // by place in now: the place in old, plus 1
+	taken    []bool // by place in old
+}
+
+func (p *pairing) pair(now, old int) {
+	if now >= 0 && old >= 0 && p.partner[now] == 0 && !p.taken[old] && p.now.instrs[now].look == p.old.instrs[old].look {
+		p.partner[now], p.taken[old] = old+1, true
+		p.now.instrs[now].lineage = p.old.instrs[old].lineage
+	}
+}
+
+// expression names what the instruction at a place computes, as far as its sources' lineages are known.
+func (s *snapshot) expression(place int) string {
+	r := &s.instrs[place]
+	return fmt.Sprint(r.look, each(r.srcs, func(src int) int {
+		if src < 0 {
+			return 0
+		}
+		return s.instrs[src].lineage
+	}))
+}
+
+func (s *snapshot) group(key func(place int) string) map[string][]int {
+	groups := map[string][]int{}
+	for place := range s.instrs {
+		k := key(place)
+		groups[k] = append(groups[k], place)
+	}
+	return groups
+}
+
+func (s *snapshot) lookAt(place int) string { return s.instrs[place].look }
+
+func (s *snapshot) inheritByLook(old *snapshot) {
+	p := pairing{old, s, make([]int, len(s.instrs)), make([]bool, len(old.instrs))}
+	expressions, oldLooks, looks := old.group(old.expression), old.group(old.lookAt), s.group(s.lookAt)
+	for place, r := range s.instrs {
+		// Two loads from one address differ, so among such only a lone one is sure.
+		key := s.expression(place)
+		if same := expressions[key]; len(same) == 1 || len(same) > 0 && r.pure {
+			p.pair(place, same[0])
+			expressions[key] = same[1:]
+		}
+		// Where none of a look came or went, their order tells.
+		if alike := looks[r.look]; len(alike) == len(oldLooks[r.look]) {
+			rank, _ := slices.BinarySearch(alike, place)
+			p.pair(place, oldLooks[r.look][rank])
+		}
+	}
+	for place, r := range slices.Backward(s.instrs) {
+		if p.partner[place] == 0 {
+			continue
+		}
+		oldSrcs := old.instrs[p.partner[place]-1].srcs
+		for i := range min(len(r.srcs), len(oldSrcs)) {
+			p.pair(r.srcs[i], oldSrcs[i])
+		}
+	}
+}
