@@ -32,7 +32,7 @@ func (v Value) checkSrcs() (binding, error) {
 		switch want := info.src(i); {
 		case !bound.match(want, src.Shape()):
 			return bound, fmt.Errorf("%s cannot take %s bits as source %d", op, src.Shape(), i)
-		case want.class == ClassDeref && !src.Op().IsDeref():
+		case want.class == ClassDeref && !src.Op().IsDeref() && src.Op() != TypedAddress:
 			return bound, fmt.Errorf("source %d of %s is no deref", i, op)
 		case src.IsSwizzled() && info.kind != kindALU:
 			return bound, fmt.Errorf("source %d of %s is swizzled", i, op)

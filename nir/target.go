@@ -12,6 +12,9 @@ type Target struct {
 	NoFMA bool
 	// FlushDenormals says that float arithmetic takes denormals for zero.
 	FlushDenormals bool
+	// DynamicStackBytes is the private memory that a function with variable-length arrays gets
+	// for them; 0 means 16 KiB.
+	DynamicStackBytes int64
 	// Math chooses between ALU ops and the library where either would do.
 	Math MathOptions
 	// Addresses says how derefs are lowered.

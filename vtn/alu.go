@@ -1,0 +1,237 @@
+package vtn
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// An aluRule translates an instruction to one ALU op.
+type aluRule struct {
+	from spirv.Op
+	to   nir.Op
+	form aluForm
+}
+
+type aluForm uint8
+
+const (
+	direct  aluForm = 0
+	swapped aluForm = 1 << iota // the operands change places
+	negated                     // the result is inverted
+	signed                      // integers of an odd width need their sign extended first
+	shifts                      // the second operand is a count, of any width
+)
+
+//vtn:dispatch translator.alu
+var aluRules = [...]aluRule{
+	{spirv.OpSNegate, nir.INeg, direct},
+	{spirv.OpIAdd, nir.IAdd, direct},
+	{spirv.OpISub, nir.ISub, direct},
+	{spirv.OpIMul, nir.IMul, direct},
+	{spirv.OpUDiv, nir.UDiv, direct},
+	{spirv.OpSDiv, nir.IDiv, signed},
+	{spirv.OpUMod, nir.UMod, direct},
+	{spirv.OpSRem, nir.IRem, signed},
+	{spirv.OpSMod, nir.IMod, signed},
+
+	{spirv.OpFNegate, nir.FNeg, direct},
+	{spirv.OpFAdd, nir.FAdd, direct},
+	{spirv.OpFSub, nir.FSub, direct},
+	{spirv.OpFMul, nir.FMul, direct},
+	{spirv.OpFDiv, nir.FDiv, direct},
+	{spirv.OpFRem, nir.FRem, direct},
+	{spirv.OpFMod, nir.FMod, direct},
+	{spirv.OpFmaKHR, nir.FFma, direct},
+	{spirv.OpVectorTimesScalar, nir.FMul, direct},
+
+	{spirv.OpNot, nir.INot, direct},
+	{spirv.OpBitwiseAnd, nir.IAnd, direct},
+	{spirv.OpBitwiseOr, nir.IOr, direct},
+	{spirv.OpBitwiseXor, nir.IXor, direct},
+	{spirv.OpShiftLeftLogical, nir.IShl, shifts},
+	{spirv.OpShiftRightLogical, nir.UShr, shifts},
+	{spirv.OpShiftRightArithmetic, nir.IShr, shifts | signed},
+
+	{spirv.OpLogicalNot, nir.INot, direct},
+	{spirv.OpLogicalAnd, nir.IAnd, direct},
+	{spirv.OpLogicalOr, nir.IOr, direct},
+	{spirv.OpLogicalEqual, nir.IEq, direct},
+	{spirv.OpLogicalNotEqual, nir.INe, direct},
+
+	{spirv.OpIEqual, nir.IEq, direct},
+	{spirv.OpINotEqual, nir.INe, direct},
+	{spirv.OpULessThan, nir.ULt, direct},
+	{spirv.OpUGreaterThan, nir.ULt, swapped},
+	{spirv.OpUGreaterThanEqual, nir.UGe, direct},
+	{spirv.OpULessThanEqual, nir.UGe, swapped},
+	{spirv.OpSLessThan, nir.ILt, signed},
+	{spirv.OpSGreaterThan, nir.ILt, signed | swapped},
+	{spirv.OpSGreaterThanEqual, nir.IGe, signed},
+	{spirv.OpSLessThanEqual, nir.IGe, signed | swapped},
+
+	{spirv.OpFOrdEqual, nir.FEq, direct},
+	{spirv.OpFUnordNotEqual, nir.FNeU, direct},
+	{spirv.OpFOrdLessThan, nir.FLt, direct},
+	{spirv.OpFOrdGreaterThan, nir.FLt, swapped},
+	{spirv.OpFOrdGreaterThanEqual, nir.FGe, direct},
+	{spirv.OpFOrdLessThanEqual, nir.FGe, swapped},
+	{spirv.OpFUnordLessThan, nir.FGe, negated},
+	{spirv.OpFUnordGreaterThan, nir.FGe, negated | swapped},
+	{spirv.OpFUnordGreaterThanEqual, nir.FLt, negated},
+	{spirv.OpFUnordLessThanEqual, nir.FLt, negated | swapped},
+}
+
+// These take only the usual widths.
+//
+//vtn:dispatch translator.plainALU
+var plainALURules = [...]aluRule{
+	{spirv.OpUCountLeadingZerosINTEL, nir.UClz, direct},
+	{spirv.OpUCountTrailingZerosINTEL, nir.UCtz, direct},
+	{spirv.OpAbsISubINTEL, nir.UAbsISub, direct},
+	{spirv.OpAbsUSubINTEL, nir.UAbsUSub, direct},
+	{spirv.OpIAddSatINTEL, nir.IAddSat, direct},
+	{spirv.OpUAddSatINTEL, nir.UAddSat, direct},
+	{spirv.OpISubSatINTEL, nir.ISubSat, direct},
+	{spirv.OpUSubSatINTEL, nir.USubSat, direct},
+	{spirv.OpIAverageINTEL, nir.IHAdd, direct},
+	{spirv.OpUAverageINTEL, nir.UHAdd, direct},
+	{spirv.OpIAverageRoundedINTEL, nir.IRHAdd, direct},
+	{spirv.OpUAverageRoundedINTEL, nir.URHAdd, direct},
+}
+
+func (t *translator) plainALU(in spirv.Inst, rule *aluRule) {
+	t.resultShape()
+	t.alu(in, rule)
+}
+
+func (t *translator) alu(in spirv.Inst, rule *aluRule) {
+	var room [3]operand
+	srcs, typ := room[:rule.to.NumSrcs()], t.dataType(in.ResultType())
+	for i := range srcs {
+		srcs[i] = t.operand(spirv.ID(in.Operands()[i]))
+	}
+	t.applyFlags()
+	if typ.isCooperative() {
+		t.eachElement(typ, srcs, func(elements []operand) nir.Value { return t.applyALU(rule, typ.elem, elements) })
+		return
+	}
+	t.bindAs(t.applyALU(rule, typ, srcs), typ)
+}
+
+func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) nir.Value {
+	for i, src := range srcs {
+		checkClass(src.typ, rule.to.SrcClass(i))
+		if src.typ.width != srcs[0].typ.width && rule.form&shifts == 0 {
+			panic(invalidf("the operands differ in width"))
+		}
+	}
+	if rule.form&swapped != 0 {
+		srcs[0], srcs[1] = srcs[1], srcs[0]
+	}
+	if rule.form&shifts != 0 {
+		srcs[1].Value = t.shiftCount(srcs[1])
+	}
+	if srcs[0].typ.width != 0 || result.width != 0 {
+		return t.oddWidthALU(rule, result, srcs)
+	}
+	var room [3]nir.Value
+	values := room[:len(srcs)]
+	for i, src := range srcs {
+		values[i] = src.Value
+	}
+	v := t.b.ALU(rule.to, values...)
+	if rule.form&negated != 0 {
+		return t.b.INot(v)
+	}
+	return v
+}
+
+// checkClass refuses a float where an op wants none, and the other way round.
+func checkClass(typ *spvType, class nir.Class) {
+	if typ.isAggregate() || (typ.scalar().kind == typeFloat) != (class == nir.ClassFloat) {
+		panic(invalidf("the instruction cannot work on a %s", typ))
+	}
+}
+
+func (t *translator) shiftCount(count operand) nir.Value {
+	if count.typ.isWide() {
+		count.Value = splitWide(count.Value).low
+	}
+	if n, ok := count.Uint(); ok && count.Bits() != 32 {
+		return t.b.Const(32, n)
+	}
+	return t.b.U2U(count.Value, 32)
+}
+
+// eachElement makes the result a cooperative matrix, whose elements compute gives from those of srcs.
+func (t *translator) eachElement(typ *spvType, srcs []operand, compute func(elements []operand) nir.Value) {
+	b, result := t.b, t.temporary("", typ)
+	b.For(b.ImmAddress(0), b.ImmAddress(typ.length()), b.ImmAddress(1), func(i nir.Value) {
+		elements := make([]operand, len(srcs))
+		for n, src := range srcs {
+			if elements[n] = src; src.typ.isCooperative() && src.typ.length() == typ.length() {
+				p := t.element(place(src), i)
+				elements[n] = operand{t.loadValue(p, memoryAccess{}), p.typ}
+			}
+		}
+		t.storeValue(t.element(result, i), compute(elements), memoryAccess{})
+	})
+	t.bindAs(result.Value, typ)
+}
+
+var fastMathFlags = [...]struct {
+	mode  spirv.FPFastMathMode
+	flags nir.Flags
+}{
+	{spirv.FPFastMathModeNotNaN, nir.NoNaN},
+	{spirv.FPFastMathModeNotInf, nir.NoInf},
+	{spirv.FPFastMathModeNSZ, nir.NoSignedZero},
+	{spirv.FPFastMathModeAllowRecip, nir.AllowRecip},
+	{spirv.FPFastMathModeFast, nir.FastMath},
+	{spirv.FPFastMathModeAllowContract, nir.AllowContract},
+	{spirv.FPFastMathModeAllowReassoc, nir.AllowReassoc},
+	{spirv.FPFastMathModeAllowTransform, nir.AllowTransform},
+}
+
+// applyFlags gives the ALU instructions that follow the flags that the present instruction is
+// decorated with. It returns those that only a conversion takes.
+func (t *translator) applyFlags() (conversion nir.Flags) {
+	for dec := range t.decorations(t.in.Result()) {
+		switch dec.kind {
+		case spirv.DecorationNoSignedWrap:
+			t.b.Flags |= nir.NoSignedWrap
+		case spirv.DecorationNoUnsignedWrap:
+			t.b.Flags |= nir.NoUnsignedWrap
+		case spirv.DecorationNoContraction:
+			t.b.Flags |= nir.Exact
+		case spirv.DecorationSaturatedConversion:
+			conversion |= nir.Saturate
+		case spirv.DecorationFPRoundingMode:
+			conversion = conversion&nir.Saturate | roundingFlag(spirv.FPRoundingMode(dec.param()))
+		case spirv.DecorationFPFastMathMode:
+			for _, row := range fastMathFlags {
+				if spirv.FPFastMathMode(dec.param())&row.mode != 0 {
+					t.b.Flags |= row.flags
+				}
+			}
+		}
+	}
+	if t.in.Op() == spirv.OpExtInst { // its expansion may well wrap where the whole does not
+		t.b.Flags &^= nir.NoSignedWrap | nir.NoUnsignedWrap
+	}
+	return conversion
+}
+
+func roundingFlag(mode spirv.FPRoundingMode) nir.Flags {
+	switch mode {
+	case spirv.FPRoundingModeRTE:
+		return nir.RoundEven
+	case spirv.FPRoundingModeRTZ:
+		return nir.RoundZero
+	case spirv.FPRoundingModeRTP:
+		return nir.RoundUp
+	case spirv.FPRoundingModeRTN:
+		return nir.RoundDown
+	}
+	panic(invalidf("the rounding mode %d is unknown", mode))
+}

@@ -1,0 +1,89 @@
+package vtn
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// systemValues maps built-in variables to intrinsics. Sub-groups are named twice where OpenCL
+// and Vulkan differ: Vulkan's size is that of a whole one.
+var systemValues = [...]struct {
+	builtIn spirv.BuiltIn
+	op      nir.Op
+}{
+	{spirv.BuiltInGlobalInvocationId, nir.LoadGlobalID},
+	{spirv.BuiltInGlobalOffset, nir.LoadGlobalOffset},
+	{spirv.BuiltInGlobalSize, nir.LoadGlobalSize},
+	{spirv.BuiltInGlobalLinearId, nir.LoadGlobalIndex},
+	{spirv.BuiltInLocalInvocationId, nir.LoadLocalID},
+	{spirv.BuiltInLocalInvocationIndex, nir.LoadLocalIndex},
+	{spirv.BuiltInWorkgroupId, nir.LoadWorkgroupID},
+	{spirv.BuiltInWorkgroupSize, nir.LoadWorkgroupSize},
+	{spirv.BuiltInEnqueuedWorkgroupSize, nir.LoadEnqueuedWorkgroupSize},
+	{spirv.BuiltInNumWorkgroups, nir.LoadNumWorkgroups},
+	{spirv.BuiltInWorkDim, nir.LoadWorkDim},
+	{spirv.BuiltInSubgroupId, nir.LoadSubgroupID},
+	{spirv.BuiltInSubgroupLocalInvocationId, nir.LoadSubgroupInvocation},
+	{spirv.BuiltInSubgroupSize, nir.LoadSubgroupSize},
+	{spirv.BuiltInSubgroupMaxSize, nir.LoadSubgroupMaxSize},
+	{spirv.BuiltInNumSubgroups, nir.LoadNumSubgroups},
+	{spirv.BuiltInNumEnqueuedSubgroups, nir.LoadNumEnqueuedSubgroups},
+}
+
+// builtInAt returns the built-in that id is the variable of, if it is one.
+func (t *translator) builtInAt(id spirv.ID) (spirv.BuiltIn, bool) {
+	if t.slots.get(id)&globalSlot == 0 {
+		return 0, false
+	}
+	g := t.global(id)
+	return spirv.BuiltIn(g.at), g.kind == globalBuiltIn
+}
+
+// loadBuiltIn gives a built-in the width that the module declares, which need not be that of size_t.
+func (t *translator) loadBuiltIn(b *nir.Builder, builtIn spirv.BuiltIn, typ *spvType) nir.Value {
+	checkClass(typ, nir.ClassInt)
+	checkPlain(typ)
+	bits := typ.shape.Bits()
+	if builtIn == spirv.BuiltInSubgroupSize && !t.kernel {
+		builtIn = spirv.BuiltInSubgroupMaxSize
+	}
+	for _, row := range systemValues {
+		if row.builtIn == builtIn {
+			v := b.U2U(b.Intrinsic(row.op, nir.ShapeOf(max(bits, 32), 0)), bits)
+			return v.Slice(0, typ.shape.Lanes())
+		}
+	}
+	return b.Bitcast(subgroupMask(b, builtIn), bits).Slice(0, typ.shape.Lanes())
+}
+
+// subgroupMask returns four words with a bit for each work-item of the sub-group whose number
+// compares to this one's as the built-in says.
+func subgroupMask(b *nir.Builder, builtIn spirv.BuiltIn) nir.Value {
+	below := func(n nir.Value) nir.Value {
+		inWord := b.IMax(b.ISub(n, b.Const(32, 0, 32, 64, 96)), b.Imm32(0))
+		return b.BCSel(b.ULt(inWord, b.Imm32(32)), b.INot(b.IShl(b.Imm32(-1), inWord)), b.Imm32(-1))
+	}
+	less := func() nir.Value { return below(b.LoadSubgroupInvocation()) }
+	atMost := func() nir.Value { return below(b.IAdd(b.LoadSubgroupInvocation(), b.Imm32(1))) }
+	switch builtIn {
+	case spirv.BuiltInSubgroupLtMask:
+		return less()
+	case spirv.BuiltInSubgroupLeMask:
+		return atMost()
+	case spirv.BuiltInSubgroupEqMask:
+		return b.IXor(less(), atMost())
+	case spirv.BuiltInSubgroupGeMask:
+		return b.IXor(less(), below(b.LoadSubgroupMaxSize()))
+	case spirv.BuiltInSubgroupGtMask:
+		return b.IXor(atMost(), below(b.LoadSubgroupMaxSize()))
+	}
+	panic(unsupportedf("the built-in %s cannot be translated", builtIn))
+}
+
+// builtInVariable serves every use of a built-in but a plain load, with a local copy of it.
+func (t *translator) builtInVariable(g *global) nir.Value {
+	builtIn, typ := spirv.BuiltIn(g.at), g.typ.elem
+	local := t.newLocal(builtIn.String(), typ.nir)
+	t.top.Store(local, t.loadBuiltIn(t.top, builtIn, typ))
+	return local
+}

@@ -1,0 +1,211 @@
+package vtn
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// selectEntries returns the entry points that the options ask for. All are compute ones.
+func (s *scope) selectEntries() (selected []entryPoint, err error) {
+	var at int
+	defer s.catch(&err, &at)
+	var other *entryPoint
+	seen := make(map[string]bool, len(s.entries))
+	for i, e := range s.entries {
+		switch at = e.offset; {
+		case s.options.Entry != "" && e.name != s.options.Entry:
+		case !e.isCompute():
+			other = &s.entries[i]
+		case seen[e.name]:
+			panic(invalidf("two entry points are named %q", e.name))
+		default:
+			seen[e.name], selected = true, append(selected, e)
+		}
+	}
+	if other != nil && (s.options.Entry == "" || selected == nil) {
+		hint := ""
+		if selected != nil {
+			hint = fmt.Sprintf(" (ask for %q by name)", selected[0].name)
+		}
+		at = other.offset
+		panic(unsupportedf("%q is a %s entry point, and only compute ones can be translated%s", other.name, other.model, hint))
+	}
+	if at = 0; s.options.Entry != "" && selected == nil {
+		panic(invalidf("the module has no entry point %q%s", s.options.Entry, suggest.Hint(s.options.Entry, s.Entries())))
+	}
+	return selected, nil
+}
+
+// declareKernels adds the entry points to shader, and returns a job for each distinct function of theirs.
+func (s *scope) declareKernels(entries []entryPoint, shader *nir.Shader) (jobs []job, err error) {
+	var at int
+	defer s.catch(&err, &at)
+	var sourceTypes map[string]string
+	if len(entries) > 0 {
+		sourceTypes = s.argumentStrings()
+	}
+	for _, e := range entries {
+		at = e.offset
+		index := s.functionIndex(e.fn)
+		k := s.funcs[index].kernel
+		if k == nil {
+			k = s.newKernel(e, &s.functions[index], sourceTypes)
+			s.funcs[index].kernel, jobs = k, append(jobs, job{index, k})
+			s.readModes(&modeReader{s, k, shader}, e.fn, &at)
+		}
+		entry := k.entry
+		entry.Name, entry.Func, entry.Args = e.name, k.f, k.args
+		entry.Vulkan = e.model == spirv.ExecutionModelGLCompute
+		shader.Entries = append(shader.Entries, &entry)
+	}
+	return jobs, nil
+}
+
+// A modeReader applies the execution modes of one kernel.
+type modeReader struct {
+	*scope
+	*kernel
+	shader *nir.Shader
+}
+
+func (s *scope) readModes(r *modeReader, fn spirv.ID, at *int) {
+	for n, in := range s.notesOn(fn) {
+		if in.Op() == spirv.OpExecutionMode || in.Op() == spirv.OpExecutionModeId {
+			*at = int(s.notes[n-1].offset)
+			mode := spirv.ExecutionModeInst(in)
+			r.apply(mode.Mode(), mode.ModeParams())
+		}
+	}
+	if size := s.lanesOf(&s.workgroupSize); len(size) == 3 { // it overrides LocalSize
+		r.entry.WorkgroupSize = [3]uint32{uint32(size[0]), uint32(size[1]), uint32(size[2])}
+	}
+}
+
+func (r *modeReader) apply(mode spirv.ExecutionMode, params []uint32) {
+	switch e := &r.entry; mode {
+	case spirv.ExecutionModeLocalSize:
+		e.WorkgroupSize = [3]uint32(params)
+	case spirv.ExecutionModeLocalSizeId:
+		e.WorkgroupSize = [3]uint32(r.values(params))
+	case spirv.ExecutionModeLocalSizeHint:
+		e.WorkgroupSizeHint = [3]uint32(params)
+	case spirv.ExecutionModeLocalSizeHintId:
+		e.WorkgroupSizeHint = [3]uint32(r.values(params))
+	case spirv.ExecutionModeMaxWorkgroupSizeINTEL:
+		e.MaxWorkgroupSize = [3]uint32(params)
+	case spirv.ExecutionModeSubgroupSize:
+		e.SubgroupSize = params[0]
+	case spirv.ExecutionModeSubgroupsPerWorkgroup:
+		e.SubgroupsPerWorkgroup = params[0]
+	case spirv.ExecutionModeSubgroupsPerWorkgroupId:
+		e.SubgroupsPerWorkgroup = r.values(params)[0]
+	case spirv.ExecutionModeVecTypeHint:
+		e.VecTypeHint = vecTypeHint(params[0])
+	case spirv.ExecutionModeInitializer:
+		e.Initializer = true
+	case spirv.ExecutionModeFinalizer:
+		e.Finalizer = true
+	case spirv.ExecutionModeContractionOff:
+		r.exact = true
+	case spirv.ExecutionModeFPFastMathDefault: // what it allows need not be used; what it forbids must be kept
+		r.exact = r.exact || spirv.FPFastMathMode(r.values(params[1:])[0])&spirv.FPFastMathModeAllowContract == 0
+	case spirv.ExecutionModeDenormPreserve, spirv.ExecutionModeDenormFlushToZero:
+		r.setDenormals(mode == spirv.ExecutionModeDenormFlushToZero, params[0])
+	default:
+		if !modeIsHint(mode) {
+			panic(unsupportedf("the execution mode %s cannot be translated", mode))
+		}
+	}
+}
+
+// modeIsHint reports whether a mode asks for what NIR does anyway, or only tunes the hardware.
+func modeIsHint(mode spirv.ExecutionMode) bool {
+	switch mode {
+	case spirv.ExecutionModeSignedZeroInfNanPreserve, spirv.ExecutionModeRoundingModeRTE,
+		spirv.ExecutionModeFloatingPointModeIEEEINTEL, spirv.ExecutionModeSubgroupUniformControlFlowKHR,
+		spirv.ExecutionModeMaximallyReconvergesKHR, spirv.ExecutionModeArithmeticPoisonKHR,
+		spirv.ExecutionModeShader64BitIndexingEXT, spirv.ExecutionModeMaxWorkDimINTEL, spirv.ExecutionModeNoGlobalOffsetINTEL,
+		spirv.ExecutionModeNumSIMDWorkitemsINTEL, spirv.ExecutionModeSchedulerTargetFmaxMhzINTEL,
+		spirv.ExecutionModeStreamingInterfaceINTEL, spirv.ExecutionModeRegisterMapInterfaceINTEL,
+		spirv.ExecutionModeNamedBarrierCountINTEL, spirv.ExecutionModeMaximumRegistersINTEL,
+		spirv.ExecutionModeMaximumRegistersIdINTEL, spirv.ExecutionModeNamedMaximumRegistersINTEL:
+		return true
+	}
+	return false
+}
+
+func (r *modeReader) values(ids []uint32) []uint32 {
+	values := make([]uint32, len(ids))
+	for i, id := range ids {
+		values[i] = uint32(min(r.constUint(spirv.ID(id)), math.MaxUint32))
+	}
+	return values
+}
+
+// A shader has one setting, for float. So a kernel can choose it only when it is translated alone.
+func (r *modeReader) setDenormals(flush bool, bits uint32) {
+	alone := r.options.Entry != "" || len(r.entries) == 1
+	switch {
+	case flush == (bits == 32 && r.shader.FlushDenormals):
+	case flush && bits == 32 && alone:
+		r.shader.FlushDenormals = true
+	default:
+		panic(unsupportedf("this kernel cannot have its own treatment of %d-bit denormals", bits))
+	}
+}
+
+func vecTypeHint(word uint32) string {
+	names := [...]string{"char", "short", "int", "long", "half", "float", "double"}
+	kind, lanes := word&0xffff, int(word>>16)
+	switch {
+	case kind >= uint32(len(names)):
+		panic(invalidf("the vector type hint %#x names no type", word))
+	case lanes > 1:
+		return names[kind] + strconv.Itoa(lanes)
+	}
+	return names[kind]
+}
+
+// argumentStrings returns the OpStrings in which compilers keep the source's argument types, as in
+// "kernel_arg_type.NAME.int*,float,": what comes after the last dot, by what comes before it.
+func (m *Module) argumentStrings() map[string]string {
+	var found map[string]string
+	for _, offset := range m.strings {
+		text := spirv.String(m.inst(offset)).String()
+		if dot := strings.LastIndexByte(text, '.'); dot >= 0 && strings.HasPrefix(text, "kernel_arg_type") {
+			if found == nil {
+				found = map[string]string{}
+			}
+			found[text[:dot]] = text[dot+1:]
+		}
+	}
+	return found
+}
+
+// markExact applies ContractionOff, which holds for all that a kernel calls.
+func markExact(kernels []job) {
+	var pending []*nir.Func
+	for _, j := range kernels {
+		if j.kernel.exact {
+			pending = append(pending, j.kernel.f)
+		}
+	}
+	seen := map[*nir.Func]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		if f := pending[0]; !seen[f] {
+			seen[f], pending = true, append(pending, f.Callees()...)
+			for v := range f.Values() {
+				// An instruction's own fast-math flags say more than the kernel's default.
+				if v.Flags()&nir.AllowContract == 0 {
+					v.SetFlags(v.Flags() | nir.Exact)
+				}
+			}
+		}
+	}
+}

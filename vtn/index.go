@@ -1,0 +1,161 @@
+package vtn
+
+import (
+	"strings"
+
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// An indexer makes the one pass over a module that finds where everything is defined.
+type indexer struct {
+	*Module
+	at        int
+	lastLocal uint32 // the last slot given to a result inside a function
+	groupWork int64  // the notes that decoration groups have made
+}
+
+func (m *Module) index() (err error) {
+	x := indexer{Module: m, at: spirv.HeaderWords}
+	defer m.catch(&err, &x.at)
+
+	words := len(m.binary.Words)
+	m.slots, m.noteHeads = newIDTable(&m.binary), newIDTable(&m.binary)
+	m.notes, m.globals = make([]note, 0, words/32+16), make([]uint32, 0, words/32+16)
+	m.functions, m.blocks = make([]function, 0, words/256+2), make([]blockRange, 0, words/64+4)
+	for x.at < words {
+		in := x.read()
+		check(in.Check())
+		if id := in.Result(); id != 0 {
+			x.define(id, globalSlot|uint32(len(m.globals)))
+			m.globals = append(m.globals, uint32(x.at))
+		}
+		if in.Op() == spirv.OpFunction {
+			in = x.function(in)
+		} else if !x.dispatch(in) && in.Result() == 0 {
+			panic(unsupportedf("this instruction cannot be translated outside a function"))
+		}
+		x.at += len(in)
+	}
+	if x.at = 0; m.pointerBits == 0 {
+		panic(invalidf("the module has no OpMemoryModel: it may be cut off"))
+	}
+	for _, e := range m.entries {
+		if x.at = e.offset; m.functionIndex(e.fn) < 0 {
+			panic(invalidf("the entry point %q names no function: the module may be cut off", e.name))
+		}
+	}
+	return nil
+}
+
+func (x *indexer) read() spirv.Inst {
+	in, err := x.binary.At(x.at)
+	check(err)
+	return in
+}
+
+func (x *indexer) define(id spirv.ID, slot uint32) {
+	if uint32(id) >= x.binary.Bound {
+		panic(invalidf("the id %d is not below the module's bound of %d", id, x.binary.Bound))
+	}
+	if x.slots.swap(id, slot) != 0 {
+		panic(invalidf("%s is defined twice", x.describe(id)))
+	}
+}
+
+// function indexes the function that head begins, and returns its OpFunctionEnd. The
+// instructions between are checked when they are translated.
+func (x *indexer) function(head spirv.Inst) spirv.Inst {
+	fn := function{id: head.Result(), start: uint32(x.at), firstSlot: x.lastLocal + 1, firstBlock: uint32(len(x.blocks))}
+	if fn.id == 0 {
+		panic(invalidf("0 is no id"))
+	}
+	last := fn.start
+	endBlock := func() {
+		if n := len(x.blocks); n > int(fn.firstBlock) {
+			x.blocks[n-1].last = last
+		}
+	}
+	for x.at += len(head); x.at < len(x.binary.Words); {
+		in := x.read()
+		if id := in.Result(); id != 0 {
+			x.lastLocal++
+			x.define(id, x.lastLocal)
+		}
+		switch in.Op() {
+		case spirv.OpLine, spirv.OpNoLine, spirv.OpNop: // these may follow a terminator
+		case spirv.OpLabel:
+			endBlock()
+			last = uint32(x.at)
+			x.blocks = append(x.blocks, blockRange{label: last})
+		case spirv.OpFunctionEnd:
+			endBlock()
+			fn.end, fn.endSlot, fn.endBlock = uint32(x.at), x.lastLocal+1, uint32(len(x.blocks))
+			x.functions = append(x.functions, fn)
+			return in
+		default:
+			last = uint32(x.at)
+		}
+		x.at += len(in)
+	}
+	x.at = int(fn.start)
+	panic(invalidf("the function has no OpFunctionEnd: the module may be cut off"))
+}
+
+func (x *indexer) opCapability(in spirv.CapabilityInst) {
+	x.capabilities = append(x.capabilities, in.Capability())
+	if !isKnown(in.Capability().String()) {
+		panic(unsupportedf("the capability %d is unknown", in.Capability()))
+	}
+}
+
+// isKnown reports whether the name of an enum's value is one from the grammar.
+func isKnown(name string) bool { return !strings.HasSuffix(name, ")") }
+
+func (x *indexer) opExtension(in spirv.Extension) { x.extensions = append(x.extensions, in.Name()) }
+
+func (x *indexer) opMemoryModel(in spirv.MemoryModelInst) {
+	x.kernel = in.MemoryModel() == spirv.MemoryModelOpenCL
+	switch model := in.AddressingModel(); model {
+	case spirv.AddressingModelPhysical32:
+		x.pointerBits = 32
+	case spirv.AddressingModelPhysical64, spirv.AddressingModelLogical, spirv.AddressingModelPhysicalStorageBuffer64:
+		x.pointerBits = 64
+	default:
+		panic(unsupportedf("the addressing model %s is unknown", model))
+	}
+}
+
+// The interface list is not read: compilers leave variables out of it.
+func (x *indexer) opEntryPoint(in spirv.EntryPoint) {
+	x.entries = append(x.entries, entryPoint{in.Name(), in.ExecutionModel(), in.EntryPoint(), x.at})
+}
+
+func (x *indexer) opString(spirv.String) { x.strings = append(x.strings, uint32(x.at)) }
+
+// These say nothing about what the module computes, or are read with the instruction that they continue.
+//
+//vtn:dispatch indexer.skip
+var skippedOutsideFunctions = [...]spirv.Op{
+	spirv.OpNop, spirv.OpSource, spirv.OpSourceContinued, spirv.OpSourceExtension, spirv.OpModuleProcessed,
+	spirv.OpLine, spirv.OpNoLine, spirv.OpTypeForwardPointer,
+	spirv.OpTypeStructContinuedINTEL, spirv.OpConstantCompositeContinuedINTEL, spirv.OpSpecConstantCompositeContinuedINTEL,
+}
+
+func (*indexer) skip(spirv.Inst) {}
+
+// continued returns operands, the last ones of the instruction at offset, followed by those of the
+// instructions of the given opcodes that continue it, as SPV_INTEL_long_composites has them.
+func (m *Module) continued(offset int, operands []spirv.ID, ops ...spirv.Op) []spirv.ID {
+	operands = operands[:len(operands):len(operands)]
+	for at := offset + len(m.inst(uint32(offset))); at < len(m.binary.Words); {
+		in := m.inst(uint32(at))
+		if in.Op() != ops[0] && in.Op() != ops[len(ops)-1] {
+			break
+		}
+		for _, word := range in.Operands() {
+			operands = append(operands, spirv.ID(word))
+		}
+		at += len(in)
+	}
+	return operands
+}

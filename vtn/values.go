@@ -1,0 +1,252 @@
+package vtn
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// An operand is a SPIR-V value with its type. For an aggregate, Value is a deref of memory that
+// holds it and does not change. For a pointer it is the address, which may or may not be a deref.
+type operand struct {
+	nir.Value
+	typ *spvType
+}
+
+// A local is what an id inside a function stands for: an operand, or with no type a block.
+type local struct {
+	operand
+	block   int32 // where it is defined
+	isLabel bool
+}
+
+// local returns the entry of id if it belongs to the function being built, or else nil.
+func (t *translator) local(slot uint32) *local {
+	if t.evaluating {
+		return nil
+	}
+	if i := slot - t.fn.firstSlot; uint(i) < uint(len(t.locals)) {
+		return &t.locals[i]
+	}
+	return nil
+}
+
+// operand returns the value id, of any type.
+func (t *translator) operand(id spirv.ID) operand {
+	slot := t.slots.get(id)
+	l := t.local(slot)
+	switch {
+	case l == nil:
+		return t.globalOperand(id, slot)
+	case l.typ == nil:
+		panic(invalidf("%s is not a value, or is used before it is defined", t.describe(id)))
+	case l.block != t.block && !t.graph.Dominates(l.block, t.block):
+		panic(invalidf("the definition of %s does not dominate this use", t.describe(id)))
+	}
+	return l.operand
+}
+
+// operandOf returns the value id, which must be able to stand for one of the type want.
+func (t *translator) operandOf(id spirv.ID, want *spvType) nir.Value {
+	x := t.operand(id)
+	if x.typ != want {
+		t.checkSubstitute(id, x.typ, want)
+	}
+	return x.Value
+}
+
+func (t *translator) checkSubstitute(id spirv.ID, have, want *spvType) {
+	if have.isAggregate() != want.isAggregate() || !sameStructure(have, want) {
+		panic(invalidf("%s is a %s, not a %s", t.describe(id), have, want))
+	}
+	// The declared type would not tell the one who receives it how the memory is laid out.
+	if have.kind == typePointer && want.kind == typePointer && (have.mode != want.mode || have.elem != nil && have.elem.strided) {
+		panic(unsupportedf("the pointer %s cannot be passed on as a %s", t.describe(id), want))
+	}
+}
+
+// value returns id, which must be a scalar or vector that NIR has as it is: no aggregate, and no
+// integer of an odd width.
+func (t *translator) value(id spirv.ID) nir.Value {
+	x := t.operand(id)
+	checkPlain(x.typ)
+	return x.Value
+}
+
+func checkPlain(typ *spvType) {
+	if typ.isAggregate() {
+		panic(invalidf("a %s is neither a scalar nor a vector", typ))
+	}
+	if typ.width != 0 {
+		panic(unsupportedf("this instruction cannot be translated for integers of %d bits", typ.width))
+	}
+}
+
+// pointerOperand returns id, which must be a pointer.
+func (t *translator) pointerOperand(id spirv.ID) operand {
+	p := t.operand(id)
+	if p.typ.kind != typePointer {
+		panic(invalidf("%s is a %s, not a pointer", t.describe(id), p.typ))
+	}
+	return p
+}
+
+// pointer returns the pointer id as a deref of what its type says that it points to: bytes, if it does not say.
+func (t *translator) pointer(id spirv.ID) nir.Value { return t.asDeref(t.pointerOperand(id)) }
+
+func (t *translator) asDeref(p operand) nir.Value {
+	if pointee := t.pointeeOf(p.typ); pointee != nil {
+		return t.derefOf(p, pointee.nir)
+	}
+	if p.Op().IsDeref() && !p.IsSwizzled() {
+		return t.derefOf(p, p.Type())
+	}
+	return t.derefOf(p, nir.IntType(8))
+}
+
+// pointerTo returns the pointer id as a deref of the given type, whatever it was declared to point to.
+func (t *translator) pointerTo(id spirv.ID, typ *nir.Type) nir.Value {
+	return t.derefOf(t.pointerOperand(id), typ)
+}
+
+// derefOf casts only now that a pointer is used, so that one that is merely passed along costs nothing.
+func (t *translator) derefOf(p operand, typ *nir.Type) nir.Value {
+	return t.b.DerefCast(p.Value, p.typ.mode, typ)
+}
+
+// resultType returns the type of the present instruction's result, which may be void.
+func (t *translator) resultType() *spvType { return t.typeOf(t.in.ResultType()) }
+
+// resultShape returns the shape of the present instruction's result, which must be as value requires.
+func (t *translator) resultShape() nir.Shape {
+	typ := t.dataType(t.in.ResultType())
+	checkPlain(typ)
+	return typ.shape
+}
+
+// define makes v the result of the present instruction, whose type must be as value requires.
+func (t *translator) define(v nir.Value) {
+	typ := t.resultType()
+	checkPlain(typ)
+	t.bindAs(v, typ)
+}
+
+// bind is define for a result of any type, in the form that operand describes.
+func (t *translator) bind(v nir.Value) { t.bindAs(v, t.resultType()) }
+
+func (t *translator) bindAs(v nir.Value, typ *spvType) {
+	if typ.isAggregate() {
+		if !v.Op().IsDeref() || !v.Type().Equal(typ.nir) {
+			panic(invalidf("the result is not a %s", typ))
+		}
+	} else if v.Shape() != typ.shape || typ.nir == nil {
+		panic(invalidf("the result has %s bits, but its type is %s", v.Shape(), typ))
+	}
+	t.set(t.in.Result(), v, typ)
+}
+
+func (t *translator) set(id spirv.ID, v nir.Value, typ *spvType) {
+	l := &t.deferred
+	if !t.evaluating {
+		if l = t.local(t.slots.get(id)); l == nil {
+			panic(invalidf("0 is no id"))
+		}
+	}
+	*l = local{operand: operand{v, typ}, block: t.block}
+}
+
+// globalOperand returns a module-level value. It is made once in each function that uses it.
+func (t *translator) globalOperand(id spirv.ID, slot uint32) operand {
+	g, i := t.global(id), slot&^globalSlot
+	if g.kind == globalDeferred {
+		return t.buildDeferred(g)
+	}
+	if t.evaluating {
+		return t.materialize(id, g)
+	}
+	if t.hoisted[i] == 0 {
+		t.hoisted[i], t.touched = uint32(t.materialize(id, g).ID()), append(t.touched, i)
+	}
+	return operand{t.f.Value(int(t.hoisted[i])), g.typ}
+}
+
+func (t *translator) materialize(id spirv.ID, g *global) operand {
+	var v nir.Value
+	switch top := t.top; {
+	case g.kind < globalLanes || g.kind > globalBuiltIn:
+		panic(invalidf("%s is not a value", t.describe(id)))
+	case g.kind == globalBuiltIn:
+		v = t.builtInVariable(g)
+	case g.kind == globalAddress:
+		v = t.materializeAddress(t.addresses[g.at])
+	case g.kind == globalUndef:
+		v = t.undefined(g.typ)
+	case g.typ.isAggregate():
+		v = top.DerefVar(t.constantVariable(*g))
+	default:
+		v = top.Const(g.typ.shape.Bits(), t.lanesOf(g)...)
+	}
+	return operand{v, g.typ}
+}
+
+func (t *translator) undefined(typ *spvType) nir.Value {
+	switch {
+	case typ.isAggregate():
+		return t.newLocal("undefined", typ.nir)
+	case typ.width != 0: // the bits beyond the width must be clear
+		return t.top.Zero(typ.shape)
+	}
+	return t.top.Undef(typ.shape)
+}
+
+func (t *translator) materializeAddress(a address) nir.Value {
+	b := t.top
+	var p nir.Value
+	if a.function != nil {
+		if p = b.FuncAddress(a.function); a.generic {
+			p = b.DerefCast(p, nir.ModeCode, nir.IntType(8))
+		}
+	} else if p = b.DerefVar(a.variable); a.addend != 0 {
+		p = b.DerefPtrAsArray(b.DerefCast(p, p.Mode(), nir.IntType(8)), b.ImmAddress(a.addend))
+	}
+	if a.generic {
+		return b.DerefConvert(p, nir.ModeGeneric)
+	}
+	return p
+}
+
+// buildDeferred translates a module-level instruction at the place of its use.
+func (t *translator) buildDeferred(g *global) operand {
+	if t.evaluating {
+		panic(unsupportedf("a %s cannot be used in a constant", g.typ))
+	}
+	in := t.in
+	t.in, t.evaluating = t.inst(g.at), true
+	t.dispatch(t.in)
+	t.in, t.evaluating = in, false
+	return t.deferred.operand
+}
+
+//vtn:dispatch translator.undef
+var undefs = [...]spirv.Op{spirv.OpUndef, spirv.OpPoisonKHR}
+
+func (t *translator) undef(in spirv.Inst) { t.bind(t.undefined(t.dataType(in.ResultType()))) }
+
+// Each of these gives its first operand as it is. NIR has no poison to freeze.
+//
+//vtn:dispatch translator.identity
+var identities = [...]spirv.Op{spirv.OpCopyObject, spirv.OpExpectKHR, spirv.OpFreezeKHR, spirv.OpFPGARegALTERA}
+
+func (t *translator) identity(in spirv.Inst) {
+	id, typ := spirv.ID(in.Operands()[0]), t.resultType()
+	if x := t.operand(id); x.typ.kind == typePointer && typ.kind == typePointer && x.typ.elem != nil {
+		typ = x.typ
+	}
+	t.bindAs(t.operandOf(id, typ), typ)
+}
+
+// An exact multiplication by one changes no number, and nothing may be fused or reassociated across it.
+func (t *translator) opArithmeticFenceEXT(in spirv.ArithmeticFenceEXT) {
+	x := t.value(in.Target())
+	t.b.Flags = nir.Exact
+	t.define(t.b.FMul(x, t.b.ImmFloat(x.Bits(), 1)))
+}

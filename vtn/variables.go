@@ -1,0 +1,245 @@
+package vtn
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// A programVariable is one declared outside functions. Its initializer is read last, since that
+// may hold the address of any variable, its own too.
+type programVariable struct {
+	*nir.Variable
+	typ         *spvType
+	initializer spirv.ID
+	offset      int
+}
+
+// A variableDecl is what OpVariable and OpUntypedVariableKHR have in common.
+type variableDecl struct {
+	id, initializer spirv.ID
+	class           spirv.StorageClass
+	pointer, typ    *spvType
+}
+
+func (s *scope) typedVariable(in spirv.Variable) variableDecl {
+	decl := variableDecl{id: in.Result(), class: in.StorageClass(), pointer: s.pointerType(in.ResultType())}
+	decl.initializer, _ = in.Initializer()
+	decl.typ = s.pointeeOf(decl.pointer)
+	return s.checkVariable(decl)
+}
+
+func (s *scope) untypedVariable(in spirv.UntypedVariableKHR) variableDecl {
+	decl := variableDecl{id: in.Result(), class: in.StorageClass(), pointer: s.pointerType(in.ResultType())}
+	decl.initializer, _ = in.Initializer()
+	if id, ok := in.DataType(); ok {
+		decl.typ = s.dataType(id)
+	}
+	return s.checkVariable(decl)
+}
+
+func (s *scope) checkVariable(decl variableDecl) variableDecl {
+	if decl.typ == nil {
+		panic(unsupportedf("a variable without a data type cannot be translated"))
+	}
+	if s.modeOf(decl.class) != decl.pointer.mode {
+		panic(invalidf("the storage class %s is not that of the variable's type", decl.class))
+	}
+	s.checkVariableSize(decl.typ.nir)
+	return decl
+}
+
+func (s *scope) checkVariableSize(t *nir.Type) {
+	if t.Size() > s.limits.VariableBytes {
+		panic(overLimit("the size in bytes of a variable", t.Size(), "VariableBytes", s.limits.VariableBytes))
+	}
+}
+
+func (s *scope) pointerType(id spirv.ID) *spvType {
+	t := s.typeOf(id)
+	if t.kind != typePointer {
+		panic(invalidf("the type %s is no pointer", t))
+	}
+	return t
+}
+
+func (d *declarer) opVariable(in spirv.Variable) { d.defineVariable(d.typedVariable(in)) }
+
+func (d *declarer) opUntypedVariableKHR(in spirv.UntypedVariableKHR) {
+	d.defineVariable(d.untypedVariable(in))
+}
+
+func (d *declarer) defineVariable(decl variableDecl) {
+	if dec, ok := d.decoration(decl.id, spirv.DecorationBuiltIn); ok {
+		pointer := *decl.pointer
+		pointer.pointee, pointer.elem, pointer.mode = 0, decl.typ, nir.ModeFunction
+		d.result = global{kind: globalBuiltIn, typ: &pointer, at: dec.param()}
+		return
+	}
+	v := &nir.Variable{Type: decl.typ.nir, Mode: decl.pointer.mode}
+	if v.Mode&(nir.ModeFunction|nir.ModeGeneric|nir.ModeImage|nir.ModeCode) != 0 {
+		panic(unsupportedf("a variable of the storage class %s cannot be translated outside a function", decl.class))
+	}
+	d.decorateVariable(v, decl.id)
+	if block := blockOf(decl.typ); block != 0 {
+		d.decorateBlock(v, block)
+	}
+	d.variables = append(d.variables, programVariable{v, decl.typ, decl.initializer, d.at})
+	d.result = d.newAddress(variablePointer(decl, v), address{variable: v})
+}
+
+// variablePointer returns the type of v's address: the declared one, with what only v knows.
+func variablePointer(decl variableDecl, v *nir.Variable) *spvType {
+	if v.Mode == decl.pointer.mode && v.Access&orderingAccess == 0 {
+		return decl.pointer
+	}
+	actual := *decl.pointer
+	actual.mode, actual.access = v.Mode, v.Access&orderingAccess
+	return &actual
+}
+
+// blockOf returns the id of the struct that t is, or is an array of; or else 0.
+func blockOf(t *spvType) spirv.ID {
+	for t.kind == typeArray {
+		t = t.elem
+	}
+	if t.kind != typeStruct {
+		return 0
+	}
+	return t.decl.Result()
+}
+
+// decorateBlock applies what Vulkan says on the type of a buffer rather than on its variable.
+func (d *declarer) decorateBlock(v *nir.Variable, block spirv.ID) {
+	if v.Mode == nir.ModeUBO && d.hasDecoration(block, spirv.DecorationBufferBlock) {
+		v.Mode = nir.ModeSSBO
+	}
+	if v.Mode&(nir.ModeUBO|nir.ModeSSBO) != 0 && v.Type.Kind() == nir.KindArray {
+		panic(unsupportedf("an array of buffers in one binding cannot be translated"))
+	}
+	if v.Mode == nir.ModeShared && d.hasDecoration(block, spirv.DecorationBlock) && d.hasDecoration(d.in.Result(), spirv.DecorationAliased) {
+		panic(unsupportedf("work-group blocks that alias each other cannot be translated"))
+	}
+	if v.Name == "" {
+		v.Name = v.Type.Name()
+	}
+}
+
+// decorateVariable gives v the name and the decorations of id.
+func (s *scope) decorateVariable(v *nir.Variable, id spirv.ID) {
+	v.Name = s.name(id)
+	for dec := range s.decorations(id) {
+		switch dec.kind {
+		case spirv.DecorationAlignment:
+			v.Align = extraAlignment(uint64(dec.param()), v.Type)
+		case spirv.DecorationAlignmentId:
+			v.Align = extraAlignment(s.constUint(spirv.ID(dec.param())), v.Type)
+		case spirv.DecorationDescriptorSet:
+			v.Set = dec.param()
+		case spirv.DecorationBinding:
+			v.Binding = dec.param()
+		case spirv.DecorationLinkageAttributes:
+			if v.Mode != nir.ModeFunction {
+				v.Name, v.Linkage = linkageOf(dec)
+			}
+		default:
+			v.Access |= accessOf(dec)
+		}
+	}
+}
+
+func extraAlignment(align uint64, t *nir.Type) uint32 {
+	if align&(align-1) != 0 || align > 1<<30 {
+		panic(invalidf("the alignment %d is not a power of two up to 2^30", align))
+	}
+	if align <= uint64(t.Align()) {
+		return 0
+	}
+	return uint32(align)
+}
+
+func accessOf(dec decoration) nir.Access {
+	switch dec.kind {
+	case spirv.DecorationVolatile:
+		return nir.AccessVolatile
+	case spirv.DecorationCoherent:
+		return nir.AccessCoherent
+	case spirv.DecorationRestrict:
+		return nir.AccessRestrict
+	case spirv.DecorationNonReadable:
+		return nir.AccessNonReadable
+	case spirv.DecorationNonWritable, spirv.DecorationConstant:
+		return nir.AccessNonWritable
+	}
+	return 0
+}
+
+func linkageOf(dec decoration) (name string, linkage nir.Linkage) {
+	name, rest, _ := spirv.DecodeString(dec.params)
+	switch kind := spirv.LinkageType(rest[0]); kind {
+	case spirv.LinkageTypeExport:
+		return name, nir.Export
+	case spirv.LinkageTypeImport:
+		return name, nir.Import
+	case spirv.LinkageTypeLinkOnceODR:
+		return name, nir.LinkOnce
+	default:
+		panic(unsupportedf("the linkage %s is unknown", kind))
+	}
+}
+
+// initializeVariables reads the initializers of the variables that have been declared since it last ran.
+func (s *scope) initializeVariables() (err error) {
+	var at int
+	defer s.catch(&err, &at)
+	for ; s.initialized < len(s.variables); s.initialized++ {
+		if v := s.variables[s.initialized]; v.initializer != 0 {
+			at = v.offset
+			v.Init = s.initializerOf(v)
+		}
+	}
+	return nil
+}
+
+func (s *scope) initializerOf(v programVariable) *nir.Constant {
+	g := s.constant(v.initializer)
+	if g.kind == globalUndef && v.Mode != nir.ModeConstant {
+		return nil
+	}
+	data := s.constantData(g, v.typ)
+	for _, reloc := range data.Relocs {
+		if reloc.Offset > v.Type.Size()-int64(s.pointerBits/8) {
+			panic(invalidf("an address lies outside its constant"))
+		}
+	}
+	return data
+}
+
+func (t *translator) opVariable(in spirv.Variable) { t.defineVariable(t.typedVariable(in)) }
+
+func (t *translator) opUntypedVariableKHR(in spirv.UntypedVariableKHR) {
+	t.defineVariable(t.untypedVariable(in))
+}
+
+func (t *translator) defineVariable(decl variableDecl) {
+	if decl.class != spirv.StorageClassFunction {
+		panic(invalidf("a variable inside a function cannot have the storage class %s", decl.class))
+	}
+	v := t.f.NewLocal("", decl.typ.nir)
+	t.decorateVariable(v, decl.id)
+	deref := t.b.DerefVar(v)
+	t.bindAs(deref, decl.pointer)
+	if decl.initializer != 0 {
+		t.store(place{deref, decl.typ}, t.operand(decl.initializer), memoryAccess{})
+	}
+}
+
+// temporary returns a new local of the given type.
+func (t *translator) temporary(name string, typ *spvType) place {
+	return place{t.newLocal(name, typ.nir), typ}
+}
+
+// newLocal returns a deref of a new local variable, which can be used anywhere in the function.
+func (t *translator) newLocal(name string, typ *nir.Type) nir.Value {
+	t.checkVariableSize(typ)
+	return t.top.DerefVar(t.f.NewLocal(name, typ))
+}
