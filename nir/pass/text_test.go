@@ -1,0 +1,112 @@
+package pass_test
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/spv2nir/spv2nir/internal/testenv"
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass"
+)
+
+// TestText runs the archives in testdata. In the comment of each, a line "passes: a b" names the
+// passes ("lower" is [pass.Lower]) and a line "options: a b" any of textOptions. Each file named
+// "in" is a shader, and all are linked; "library" is one too. The last file, "out", is the result or the error.
+func TestText(t *testing.T) {
+	paths, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no test files (%v)", err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			archive := txtar.Parse(testenv.Read(t, path))
+			out := &archive.Files[len(archive.Files)-1]
+			if out.Name != "out" {
+				t.Fatal(`the last file is not "out"`)
+			}
+			if s, err := runArchive(t, archive); err != nil {
+				out.Data = []byte("error: " + err.Error() + "\n")
+			} else {
+				out.Data = []byte(s.String())
+			}
+			testenv.Golden(t, path, string(txtar.Format(archive)))
+		})
+	}
+}
+
+var textOptions = map[string]func(*pass.Options){
+	"flush-denormals": func(o *pass.Options) { o.Target.FlushDenormals = true },
+	"no-fma":          func(o *pass.Options) { o.Target.NoFMA = true },
+	"no-printf":       func(o *pass.Options) { o.Target.NoPrintf = true },
+	"keep-builtins":   func(o *pass.Options) { o.KeepBuiltins = true },
+}
+
+func runArchive(t *testing.T, archive *txtar.Archive) (*nir.Shader, error) {
+	o := pass.Options{Validate: true}
+	for _, name := range directive(archive, "options:") {
+		textOptions[name](&o)
+	}
+	var shaders []*nir.Shader
+	for _, file := range archive.Files {
+		switch file.Name {
+		case "in":
+			shaders = append(shaders, parse(t, string(file.Data)))
+		case "library":
+			o.Library = shaderLibrary{parse(t, string(file.Data))}
+		}
+	}
+	s, err := pass.Link(shaders...)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Validate(); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range directive(archive, "passes:") {
+		if err := apply(t.Context(), s, o, name); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func apply(ctx context.Context, s *nir.Shader, o pass.Options, name string) error {
+	if name == "lower" {
+		return pass.Lower(ctx, s, o)
+	}
+	return pass.Run(ctx, s, o, name)
+}
+
+func directive(archive *txtar.Archive, prefix string) []string {
+	for line := range strings.Lines(string(archive.Comment)) {
+		if rest, ok := strings.CutPrefix(line, prefix); ok {
+			return strings.Fields(rest)
+		}
+	}
+	return nil
+}
+
+func parse(tb testing.TB, text string) *nir.Shader {
+	tb.Helper()
+	s, err := nir.ParseText([]byte(text), nir.Limits{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return s
+}
+
+// A shaderLibrary offers the exports of a shader.
+type shaderLibrary struct{ *nir.Shader }
+
+func (l shaderLibrary) Func(_ context.Context, name string) (*nir.Func, error) {
+	for _, f := range l.Funcs {
+		if f.Name == name && f.Linkage == nir.Export {
+			return f, nil
+		}
+	}
+	return nil, nil
+}
