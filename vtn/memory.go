@@ -31,7 +31,7 @@ func readAccess(words []uint32) (a memoryAccess, rest []uint32) {
 		panic(invalidf("a memory operand lacks its parameter"))
 	}
 	if mask&spirv.MemoryAccessAligned != 0 {
-		a.align = int(words[1])
+		a.align = alignment(uint64(words[1]))
 	}
 	if mask&spirv.MemoryAccessVolatile != 0 {
 		a.access |= nir.AccessVolatile

@@ -147,14 +147,23 @@ func (s *scope) decorateVariable(v *nir.Variable, id spirv.ID) {
 	}
 }
 
-func extraAlignment(align uint64, t *nir.Type) uint32 {
-	if align&(align-1) != 0 || align > 1<<30 {
-		panic(invalidf("the alignment %d is not a power of two up to 2^30", align))
+// alignment reads one from a module. LLVM's back end writes 128 as the byte -128, with its sign extended.
+func alignment(word uint64) int {
+	if word == 0xffffff80 {
+		return 128
 	}
-	if align <= uint64(t.Align()) {
-		return 0
+	if word&(word-1) != 0 || word > 1<<30 {
+		panic(invalidf("the alignment %d is not a power of two up to 2^30", word))
 	}
-	return uint32(align)
+	return int(word)
+}
+
+// extraAlignment returns an alignment if it is more than t has anyway, and else 0.
+func extraAlignment(word uint64, t *nir.Type) uint32 {
+	if align := alignment(word); align > t.Align() {
+		return uint32(align)
+	}
+	return 0
 }
 
 func accessOf(dec decoration) nir.Access {
