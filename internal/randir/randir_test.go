@@ -1,9 +1,11 @@
 package randir_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/spv2nir/spv2nir/internal/randir"
+	"github.com/spv2nir/spv2nir/nir"
 )
 
 func TestKernelsAreValid(t *testing.T) {
@@ -19,5 +21,29 @@ func TestSeedDecides(t *testing.T) {
 	text := func(seed uint64) string { return randir.Kernel(seed, randir.Options{}).String() }
 	if first := text(1); first != text(1) || first == text(2) {
 		t.Error("the kernel does not follow from the seed")
+	}
+}
+
+// TestOutputShowsFaults checks that kernels are worth running: most notice a wrong op.
+func TestOutputShowsFaults(t *testing.T) {
+	const kernels = 100
+	noticed := 0
+	for seed := range uint64(kernels) {
+		s := randir.Kernel(seed, randir.Options{Statements: 10})
+		want := randir.Run(t, s)
+		for _, f := range s.Funcs {
+			nir.Lower(f, nir.I2I, func(b *nir.Builder, v nir.Value) nir.Value {
+				if v.Bits() < 64 { // 64 bits may be an index
+					return b.U2U(v.Src(0), v.Bits())
+				}
+				return v
+			})
+		}
+		if !bytes.Equal(randir.Run(t, s), want) {
+			noticed++
+		}
+	}
+	if noticed < kernels/2 {
+		t.Errorf("only %d of %d kernels notice that signs are not extended", noticed, kernels)
 	}
 }
