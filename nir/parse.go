@@ -14,17 +14,7 @@ const byteOrderMark = "\ufeff"
 // ParseText reads the text form, which docs/formats.md describes. A shader that it returns is
 // valid and keeps no reference to text. The error is a [*TextError].
 func ParseText(text []byte, limits Limits) (*Shader, error) {
-	p := parser{shader: &Shader{PointerBits: 64}, budget: budget{Limits: limits.OrDefault()}}
-	if err := p.budget.input(text); err != nil {
-		return nil, &TextError{ErrLimit, 1, 1, err.Error()}
-	}
-	p.text, p.long = strings.TrimPrefix(string(text), byteOrderMark), map[string]string{}
-	p.structs, p.arrays, p.fields = map[label]*Type{}, map[arrayKey]*Type{}, map[*Type]map[string]int{}
-	p.header()
-	for p.nextLine() {
-		p.item()
-		p.endLine()
-	}
+	p := readText(text, limits)
 	if p.err == nil {
 		p.finish()
 	}
@@ -32,6 +22,24 @@ func ParseText(text []byte, limits Limits) (*Shader, error) {
 		return nil, p.err
 	}
 	return p.shader, nil
+}
+
+// readText takes the text as it is written, inferring and validating nothing.
+func readText(text []byte, limits Limits) *parser {
+	p := &parser{
+		shader: &Shader{PointerBits: 64}, budget: budget{Limits: limits.OrDefault()},
+		structs: map[label]*Type{}, arrays: map[arrayKey]*Type{}, fields: map[*Type]map[string]int{},
+	}
+	if p.withinLimit(0, p.budget.input(text)); p.err != nil {
+		return p
+	}
+	p.text, p.long = strings.TrimPrefix(string(text), byteOrderMark), map[string]string{}
+	p.header()
+	for p.nextLine() {
+		p.item()
+		p.endLine()
+	}
+	return p
 }
 
 // IsText reports whether data begins as the text form does. The start of a file is enough.
@@ -239,7 +247,7 @@ func (p *parser) signature() *Func {
 	p.funcsAt = append(p.funcsAt, p.start())
 	f, name := p.funcs.declare(p, "function")
 	*f = Func{Name: name, pointerBits: uint8(p.shader.PointerBits)}
-	if p.peek() == '(' {
+	if p.peek() == '(' && !p.atFuncAttrs() {
 		p.list("(", ")", func() { f.Params = append(f.Params, Param{Type: p.typeName(), Name: p.name()}) })
 	}
 	if p.accept("->") && !p.keyword("void") {
@@ -247,6 +255,13 @@ func (p *parser) signature() *Func {
 	}
 	p.shader.Funcs = append(p.shader.Funcs, f)
 	return f
+}
+
+// atFuncAttrs looks ahead, since a function without parameters may leave out their parentheses.
+func (p *parser) atFuncAttrs() bool {
+	ahead := p.scanner
+	ahead.expect("(")
+	return ahead.keyword("structured") || slices.ContainsFunc(funcAttrs, func(a attr[Func]) bool { return ahead.keyword(a.name) })
 }
 
 func (p *parser) declaration() {

@@ -225,7 +225,8 @@ func (p *bodyParser) source() uint32 {
 	if !p.attached(".") {
 		return src.id
 	}
-	at, letters := p.at, strings.ToLower(p.span(isWordByte))
+	at = p.at
+	letters := strings.ToLower(p.span(isWordByte))
 	alphabet := wideLanes
 	if strings.ContainsAny(letters, narrowLanes) {
 		alphabet = narrowLanes

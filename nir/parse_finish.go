@@ -95,7 +95,7 @@ func (p *parser) inferDeref(body *parsedBody, v Value) {
 		words[2] = p.fieldNumber(t, name, at)
 	}
 	switch {
-	case t == nil && v.Op() == DerefCast && words[1] == 0:
+	case v.Op() == DerefCast && words[1] == 0:
 		p.fail(at, "a cast needs a mode and a type, like (global float)")
 	case t == nil: // the validator will say what is wrong with the parent
 	case v.Op() == DerefArray:
