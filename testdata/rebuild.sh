@@ -25,7 +25,7 @@ build() {
   clang-15)
     clang-15 -c -target "spir$suffix" -emit-llvm -Xclang -no-opaque-pointers -fdebug-compilation-dir=. \
       "${flags[@]}" "$source" -o "$scratch/module.bc"
-    llvm-spirv-15 --spirv-ext=+all "$scratch/module.bc" -o "$out"
+    llvm-spirv-15 --spirv-ext=+all --preserve-ocl-kernel-arg-type-metadata-through-string "$scratch/module.bc" -o "$out"
     ;;
   clang-22) clang-22 -c "--target=spirv$bits" -fdebug-compilation-dir=. "${flags[@]}" "$source" -o "$out" ;;
   glslang) glslangValidator --quiet -V --target-env vulkan1.1 "${flags[@]}" "$source" -o "$out" ;;

@@ -9,6 +9,8 @@ type Launch struct {
 	SubgroupSize          int
 	Spec                  map[uint32][]byte
 	Args                  []Arg
+	// Words has further arguments as the command line gives them, to be read by the kernel's types.
+	Words []string
 	// Err is what is wrong with this launch of a file. The others still run.
 	Err error
 }

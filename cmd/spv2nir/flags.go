@@ -1,0 +1,114 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass"
+)
+
+// buildFlags are the flags that the commands share. Each adds the groups that make sense for it.
+type buildFlags struct {
+	entry string
+	spec  []string
+	links []string
+
+	lower        *bool // nil if the command always lowers
+	keepBuiltins bool
+	validateEach bool
+	passes       []string
+	libclc       string
+	jobs         int
+
+	target nir.Target
+	limits nir.Limits
+}
+
+// addAll adds what a command needs that compiles the user's modules.
+func (f *buildFlags) addAll(cmd *cobra.Command, lowerByDefault bool) {
+	set := cmd.Flags()
+	set.StringVar(&f.entry, "entry", "", "take only the entry point of this `NAME`, and what it reaches")
+	set.StringArrayVar(&f.spec, "spec", nil, "set a specialization constant, as `ID=VALUE`; may be repeated")
+	set.StringArrayVar(&f.links, "link", nil, "link with the module in this `FILE`; may be repeated")
+	f.lower = set.Bool("lower", lowerByDefault, "run the driver pipeline: link libclc, inline, promote to SSA, optimize")
+	set.BoolVar(&f.validateEach, "validate-each", false, "validate the IR after each pass")
+	if !lowerByDefault {
+		set.BoolVar(&f.keepBuiltins, "keep-builtins", false, "leave a call as it is if libclc is missing or lacks the function")
+	}
+	complete(cmd, "entry", f.completeKernels)
+	f.addPipeline(cmd)
+	f.addTarget(cmd)
+	f.addLimits(cmd)
+}
+
+func (f *buildFlags) addPipeline(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.StringSliceVar(&f.passes, "passes", nil, "run the passes `A,B`, after lowering if that is done: "+strings.Join(pass.Names(), ", "))
+	set.StringVar(&f.libclc, "libclc", "", "libclc's file or folder as a `PATH`, or none (default SPV2NIR_LIBCLC, then the system's)")
+	set.IntVar(&f.jobs, "jobs", 0, "use `N` workers (default all cores)")
+	complete(cmd, "passes", completeList(pass.Names))
+}
+
+func (f *buildFlags) addTarget(cmd *cobra.Command) {
+	t := &f.target
+	lacks := setValue[nir.Features]{&t.Lacks, "feature"}
+	native := setValue[nir.MathOptions]{&t.Math, "native op"}
+	lowerings := setValue[nir.Lowerings]{&t.Lower, "lowering"}
+	addUnder(cmd, targetFlags, func(set *pflag.FlagSet) {
+		set.Var(lacks, "lacks", "refuse a kernel that needs any of these: "+strings.Join(lacks.names(), ", "))
+		set.Var(native, "native", "use an op, not libclc, for: "+strings.Join(native.names(), ", "))
+		set.Var(lowerings, "lowerings", "when lowering, rewrite all or some of: "+strings.Join(lowerings.names(), ", "))
+		set.Var((*addressesValue)(&t.Addresses), "addresses", fmt.Sprintf("for explicit-io, give spaces (%s) formats (%s)",
+			strings.Join(spaceNames, ", "), strings.Join(addressFormatNames(), ", ")))
+		set.BoolVar(&t.NoPrintf, "no-printf", false, "printf prints nothing and returns -1")
+		set.BoolVar(&t.NoFMA, "no-fma", false, "the device has no fused multiply-add for float")
+		set.BoolVar(&t.FlushDenormals, "flush-denormals", false, "float arithmetic takes denormals for zero")
+	})
+	complete(cmd, "lacks", completeList(lacks.names))
+	complete(cmd, "native", completeList(native.names))
+	complete(cmd, "lowerings", completeList(lowerings.names))
+}
+
+func (f *buildFlags) addLimits(cmd *cobra.Command) {
+	f.limits = f.limits.OrDefault()
+	l := &f.limits
+	addUnder(cmd, limitFlags, func(set *pflag.FlagSet) {
+		set.Var((*amountValue)(&l.ModuleBytes), "max-module-bytes", "the size of one input file")
+		set.Var((*amountValue)(&l.IDBound), "max-id-bound", "the id bound of a SPIR-V module")
+		set.Var((*amountValue)(&l.Nesting), "max-nesting", "the depth of a type or a constant")
+		set.Var((*amountValue)(&l.VariableBytes), "max-variable-bytes", "the size of one variable")
+		set.Var((*amountValue)(&l.ConstantBytes), "max-constant-bytes", "the initializers of one module")
+		set.Var((*amountValue)(&l.Instructions), "max-instructions", "the growth by inlining and lowering")
+	})
+}
+
+// options returns what the flags say, but for spec constants, which depend on the program.
+func (f *buildFlags) options() (spv2nir.Options, error) {
+	o := spv2nir.Options{
+		Target: f.target, Libclc: &spv2nir.Libclc{Path: f.libclc}, KeepBuiltins: f.keepBuiltins,
+		NoLower: f.lower != nil && !*f.lower, Validate: f.validateEach, Jobs: f.jobs,
+	}
+	if f.jobs < 0 {
+		return o, usageError{errors.New("--jobs cannot be negative")}
+	}
+	names := pass.Names()
+	for _, name := range f.passes {
+		i, err := choose("pass", name, names)
+		if err != nil {
+			return o, usageError{err}
+		}
+		o.Passes = append(o.Passes, names[i])
+	}
+	for _, pair := range f.spec {
+		if id, value, _ := strings.Cut(pair, "="); id == "" || value == "" {
+			return o, usageError{fmt.Errorf("--spec takes ID=VALUE, not %q", pair)}
+		}
+	}
+	return o, nil
+}

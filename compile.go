@@ -1,0 +1,143 @@
+package spv2nir
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass"
+	"github.com/spv2nir/spv2nir/vtn"
+)
+
+// Options configure a compilation. The zero Options compile for a device that has everything,
+// with the system's libclc.
+type Options struct {
+	Target nir.Target
+	// Spec gives the bits of specialization constants by id, zero-extended.
+	Spec map[uint32]uint64
+
+	// Libclc supplies the math library. Nil means the system's, which the whole process shares.
+	Libclc *Libclc
+	// KeepBuiltins leaves a call as it is if libclc is missing or lacks the function, for a back
+	// end that has its own. [Kernel.Imports] lists them. Otherwise such a call is an error.
+	KeepBuiltins bool
+
+	// NoLower leaves out the driver pipeline, [pass.Lower].
+	NoLower bool
+	// Passes are run after it, in order. [pass.Names] lists them.
+	Passes []string
+	// After, if set, sees the shader after "translate" and after each pass. It must not change it.
+	After func(pass string, s *nir.Shader)
+	// Validate checks the IR after each pass, which is slow.
+	Validate bool
+
+	// Jobs is the number of goroutines that translate; 0 means one for each core.
+	// The result does not depend on it.
+	Jobs int
+}
+
+// Compile returns the named kernel, linked and optimized. The name may be empty if the program has
+// just one. When ctx is cancelled, Compile returns its error promptly and leaves no goroutine.
+func (p *Program) Compile(ctx context.Context, name string, o Options) (*Kernel, error) {
+	name, err := p.kernelNamed(name)
+	if err != nil {
+		return nil, err
+	}
+	s, data, err := p.build(ctx, name, o, true)
+	if err != nil {
+		return nil, err
+	}
+	return describe(s, s.Entries[0], data), nil
+}
+
+// Describe returns what [Program.Compile] knows about each kernel, in the order of
+// [Program.Kernels], at the price of compiling them as one shader, which they share.
+// With [Options.NoLower] that is quick and needs no libclc, but private memory is overstated.
+func (p *Program) Describe(ctx context.Context, o Options) ([]*Kernel, error) {
+	s, data, err := p.build(ctx, "", o, true)
+	if err != nil {
+		return nil, err
+	}
+	kernels := make([]*Kernel, len(s.Entries))
+	for i, e := range s.Entries {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		kernels[i] = describe(s, e, data)
+	}
+	return kernels, nil
+}
+
+// Build is like [Program.Compile], but returns only the IR, and for an empty name that of the
+// whole program, which need not have a kernel.
+func (p *Program) Build(ctx context.Context, name string, o Options) (*nir.Shader, error) {
+	if name != "" {
+		if _, err := p.kernelNamed(name); err != nil {
+			return nil, err
+		}
+	}
+	s, _, err := p.build(ctx, name, o, !o.NoLower)
+	return s, err
+}
+
+func (p *Program) build(ctx context.Context, entry string, o Options, layOut bool) (s *nir.Shader, data Data, err error) {
+	if err = p.checkSpec(o.Spec); err != nil {
+		return nil, data, err
+	}
+	s, err = p.translate(ctx, vtn.Options{Target: o.Target, Entry: entry, Spec: o.Spec, Jobs: o.Jobs, AllVars: layOut})
+	if err == nil && layOut {
+		data, err = layOutData(s)
+	}
+	if err == nil {
+		err = p.transform(ctx, s, o)
+	}
+	if err != nil {
+		return nil, Data{}, err
+	}
+	return s, data, nil
+}
+
+func (p *Program) translate(ctx context.Context, o vtn.Options) (*nir.Shader, error) {
+	if len(p.modules) == 1 {
+		return p.modules[0].Translate(ctx, o)
+	}
+	// Any function may be reached through another module, so none can be left out.
+	whole := o
+	whole.Entry = ""
+	shaders := make([]*nir.Shader, len(p.modules))
+	for i, m := range p.modules {
+		var err error
+		if shaders[i], err = m.Translate(ctx, whole); err != nil {
+			return nil, err
+		}
+		for _, v := range shaders[i].Vars {
+			v.Placed = v.Placed && !isData(v) // it was placed in another program's block
+		}
+	}
+	s, err := pass.Link(shaders...)
+	if err == nil {
+		narrow(s, o)
+	}
+	return s, err
+}
+
+func (p *Program) transform(ctx context.Context, s *nir.Shader, o Options) error {
+	if o.After != nil {
+		o.After("translate", s)
+	}
+	library := &libraryView{libclc: cmp.Or(o.Libclc, &systemLibclc), key: libraryKey{s.PointerBits, o.Target}}
+	options := pass.Options{
+		Target: o.Target, Limits: p.limits, After: o.After, Validate: o.Validate,
+		Library: library, Cache: &library.libclc.cache, KeepBuiltins: o.KeepBuiltins,
+	}
+	if !o.NoLower {
+		if err := pass.Lower(ctx, s, options); err != nil {
+			return library.explain(err)
+		}
+	}
+	// Before the caller's passes, which may turn pointers and images into plain numbers.
+	if err := checkFeatures(s, o.Target); err != nil {
+		return err
+	}
+	return library.explain(pass.Run(ctx, s, options, o.Passes...))
+}

@@ -1,0 +1,144 @@
+package spv2nir
+
+import (
+	"fmt"
+
+	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// opFeatures has what an op needs whatever its operands.
+var opFeatures = [nir.NumOps]nir.Features{
+	nir.DerefConvert: nir.FeatureGenericPointers,
+	nir.DerefModeIs:  nir.FeatureGenericPointers,
+
+	nir.FuncAddress:  nir.FeatureFunctionPointers,
+	nir.CallIndirect: nir.FeatureFunctionPointers,
+
+	nir.LoadSubgroupID:           nir.FeatureSubgroups,
+	nir.LoadSubgroupInvocation:   nir.FeatureSubgroups,
+	nir.LoadSubgroupSize:         nir.FeatureSubgroups,
+	nir.LoadSubgroupMaxSize:      nir.FeatureSubgroups,
+	nir.LoadNumSubgroups:         nir.FeatureSubgroups,
+	nir.LoadNumEnqueuedSubgroups: nir.FeatureSubgroups,
+}
+
+// featuresOf returns what one instruction needs of a device.
+func featuresOf(v nir.Value) nir.Features {
+	op := v.Op()
+	features := opFeatures[op]
+	switch {
+	case op.IsALU():
+		return features | arithmeticFeatures(v)
+	case op.IsDeref() && v.Mode() == nir.ModeGeneric:
+		return features | nir.FeatureGenericPointers
+	case !op.IsIntrinsic():
+		return features
+	case v.ExecScope() == nir.ScopeSubgroup:
+		return features | nir.FeatureSubgroups
+	case v.ExecScope() == nir.ScopeWorkgroup && op != nir.Barrier && features == 0:
+		return nir.FeatureWorkgroupCollectives
+	case v.ExecScope() == nir.ScopeNone && v.MemoryScope() != nir.ScopeNone && op != nir.Barrier:
+		return features | atomicFeatures(v)
+	}
+	return features
+}
+
+func arithmeticFeatures(v nir.Value) nir.Features {
+	op := v.Op()
+	features := numberFeatures(op.ResultClass(), v.Bits())
+	for i, src := range v.Srcs() {
+		features |= numberFeatures(op.SrcClass(i), src.Bits())
+	}
+	switch op {
+	case nir.F2F: // which is how any device loads and stores half
+		features &^= nir.FeatureFP16
+	case nir.Pack64, nir.Unpack64Low, nir.Unpack64High: // which only move bits
+		features &^= nir.FeatureInt64
+	}
+	return features
+}
+
+func numberFeatures(class nir.Class, bits int) nir.Features {
+	switch {
+	case class == nir.ClassFloat && bits == 16:
+		return nir.FeatureFP16
+	case class == nir.ClassFloat && bits == 64:
+		return nir.FeatureFP64
+	case class == nir.ClassInt && bits == 64:
+		return nir.FeatureInt64
+	}
+	return 0
+}
+
+func atomicFeatures(v nir.Value) (features nir.Features) {
+	switch v.Atomic() {
+	case nir.AtomicFAdd, nir.AtomicFMin, nir.AtomicFMax:
+		features = nir.FeatureFloatAtomics
+	}
+	bits := v.Bits()
+	if bits == 0 && v.NumSrcs() > 0 { // a store
+		bits = v.Src(v.NumSrcs() - 1).Bits()
+	}
+	if bits == 64 {
+		features |= nir.FeatureInt64Atomics
+	}
+	return features
+}
+
+func (a Arg) features() nir.Features {
+	switch a.Kind {
+	case ArgImage, ArgSampler:
+		return nir.FeatureImages
+	case ArgPipe:
+		return nir.FeaturePipes
+	case ArgQueue:
+		return nir.FeatureDeviceEnqueue
+	}
+	return 0
+}
+
+// checkFeatures refuses the first kernel that reaches something that the target lacks.
+func checkFeatures(s *nir.Shader, target nir.Target) error {
+	lacks := target.Lacks
+	if target.Lower&nir.LowerInt64 != 0 { // which emulates them
+		lacks &^= nir.FeatureInt64
+	}
+	if lacks == 0 {
+		return nil
+	}
+	clean := map[*nir.Func]bool{}
+	for _, e := range s.Entries {
+		if features, where := firstUse(e, lacks, clean); features != 0 {
+			return fmt.Errorf("%w: kernel %q needs %v, which the target lacks, for %s", nir.ErrUnsupported, e.Name, features, where)
+		}
+	}
+	return nil
+}
+
+// firstUse finds where a kernel first needs any of some features. It adds the functions that it
+// searches to clean, and passes over those in it.
+func firstUse(e *nir.Entry, sought nir.Features, clean map[*nir.Func]bool) (found nir.Features, where string) {
+	for _, a := range e.Args {
+		if arg := describeArg(a); arg.features()&sought != 0 {
+			return arg.features(), "the argument " + arg.String()
+		}
+	}
+	for work := []*nir.Func{e.Func}; len(work) > 0; work = work[1:] {
+		f := work[0]
+		if clean[f] {
+			continue
+		}
+		clean[f], work = true, append(work, f.Callees()...)
+		for v := range f.Values() {
+			if found = featuresOf(v) & sought; found == 0 {
+				continue
+			}
+			if pos := v.Pos(); pos.Line != 0 {
+				return found, fmt.Sprintf("%v at %s:%d", v.Op(), quote.IfNeeded(pos.File), pos.Line)
+			}
+			return found, fmt.Sprintf("%v in %q", v.Op(), f.Name)
+		}
+	}
+	return 0, ""
+}

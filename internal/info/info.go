@@ -1,0 +1,162 @@
+// Package info gathers what "spv2nir info" prints. The names in the JSON are a public interface.
+package info
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/clc"
+	"github.com/spv2nir/spv2nir/internal/launch"
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// A Report describes a program. Its lists are never null in JSON.
+type Report struct {
+	PointerBits   int                  `json:"pointer_bits"`
+	Modules       list[module]         `json:"spirv"`
+	Functions     int                  `json:"functions"`
+	Kernels       list[kernel]         `json:"kernels"`
+	SpecConstants list[specConstant]   `json:"spec_constants"`
+	Data          data                 `json:"data"`
+	Printfs       list[printfInfo]     `json:"printf"`
+	Imports       list[importedSymbol] `json:"imports"`
+}
+
+type module struct {
+	Version      string       `json:"version"`
+	Capabilities list[string] `json:"capabilities"`
+	Extensions   list[string] `json:"extensions"`
+}
+
+type specConstant struct {
+	ID      uint32 `json:"id"`
+	Name    string `json:"name"`
+	Type    string `json:"type"`
+	Default string `json:"default"`
+}
+
+type data struct {
+	Size   int64            `json:"size"`
+	Align  int              `json:"align"`
+	Vars   list[variable]   `json:"variables"`
+	Relocs list[relocation] `json:"relocations"`
+}
+
+type variable struct {
+	Name     string `json:"name"`
+	Offset   int64  `json:"offset"`
+	Size     int64  `json:"size"`
+	ReadOnly bool   `json:"read_only"`
+}
+
+type relocation struct {
+	Offset  int64  `json:"offset"`
+	Target  int64  `json:"target"`
+	Generic bool   `json:"generic,omitempty"`
+	Symbol  string `json:"symbol,omitempty"`
+}
+
+type printfInfo struct {
+	Index    int          `json:"index"`
+	Format   string       `json:"format"`
+	ArgSizes list[int]    `json:"arg_sizes"`
+	Strings  list[string] `json:"strings"`
+}
+
+type importedSymbol struct {
+	Name      string `json:"name"`
+	Demangled string `json:"demangled,omitempty"`
+}
+
+// Of describes the program, or only what one kernel reaches.
+func Of(ctx context.Context, p *spv2nir.Program, entry string, o spv2nir.Options) (*Report, error) {
+	r := &Report{PointerBits: p.PointerBits(), Data: data{Align: 1}}
+	s, kernels, err := compile(ctx, p, entry, o)
+	if err != nil {
+		return nil, err
+	}
+	for _, k := range kernels {
+		r.Kernels = append(r.Kernels, kernelOf(k))
+	}
+	if len(kernels) > 0 {
+		r.Data = dataOf(kernels[0].Data)
+	}
+	r.addShader(s)
+	return r, r.addSPIRV(p)
+}
+
+func compile(ctx context.Context, p *spv2nir.Program, entry string, o spv2nir.Options) (*nir.Shader, []*spv2nir.Kernel, error) {
+	if entry != "" {
+		k, err := p.Compile(ctx, entry, o)
+		if err != nil {
+			return nil, nil, err
+		}
+		return k.Shader, []*spv2nir.Kernel{k}, nil
+	}
+	if len(p.Kernels()) == 0 {
+		s, err := p.Build(ctx, "", o)
+		return s, nil, err
+	}
+	kernels, err := p.Describe(ctx, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	return kernels[0].Shader, kernels, nil
+}
+
+func dataOf(d spv2nir.Data) data {
+	described := data{Size: d.Size, Align: d.Align}
+	for _, v := range d.Vars {
+		described.Vars = append(described.Vars, variable{v.Name, v.Offset, v.Size, v.ReadOnly})
+	}
+	for _, r := range d.Relocs {
+		described.Relocs = append(described.Relocs, relocation(r))
+	}
+	return described
+}
+
+func (r *Report) addShader(s *nir.Shader) {
+	for _, f := range s.Funcs {
+		if f.HasBody() {
+			r.Functions++
+		} else {
+			r.addImport(f.Name)
+		}
+	}
+	for _, v := range s.Vars {
+		if v.Linkage == nir.Import {
+			r.addImport(v.Name)
+		}
+	}
+	for i, info := range s.Printfs {
+		texts := strings.Split(strings.TrimSuffix(info.Strings, "\x00"), "\x00")
+		r.Printfs = append(r.Printfs, printfInfo{i + 1, texts[0], info.ArgSizes, texts[1:]})
+	}
+}
+
+func (r *Report) addImport(name string) {
+	symbol := importedSymbol{Name: name}
+	if _, ok := clc.Demangle(name); ok {
+		symbol.Demangled = clc.Readable(name)
+	}
+	r.Imports = append(r.Imports, symbol)
+}
+
+func (r *Report) addSPIRV(p *spv2nir.Program) error {
+	for _, m := range p.SPIRV() {
+		major, minor := m.Version()
+		described := module{Version: fmt.Sprintf("%d.%d", major, minor), Extensions: m.Extensions()}
+		for _, c := range m.Capabilities() {
+			described.Capabilities = append(described.Capabilities, c.String())
+		}
+		r.Modules = append(r.Modules, described)
+	}
+	constants, err := p.SpecConstants()
+	for _, c := range constants {
+		t := launch.TypeOf(c.Type, "")
+		r.SpecConstants = append(r.SpecConstants, specConstant{c.ID, c.Name, t.String(), t.Format(c.Default)})
+	}
+	return err
+}

@@ -1,0 +1,110 @@
+package spv2nir
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/printf"
+)
+
+// A Kernel is a compiled entry point, with all that a driver must know to launch it.
+// It belongs to the caller.
+type Kernel struct {
+	Name string
+	// Shader is the IR, and Entry the kernel in it. Entry has the work-group and sub-group sizes
+	// that the kernel requires, and its hints.
+	Shader *nir.Shader
+	Entry  *nir.Entry
+
+	// Args describes the arguments, which lie in a block of ArgsSize bytes.
+	Args     []Arg
+	ArgsSize int64
+	// Resources lists the buffers, images and push constants that a Vulkan shader uses.
+	Resources []*nir.Variable
+
+	// LocalSize is the bytes of local memory that a work-group needs, besides that of arguments.
+	// PrivateSize is the bytes of memory that a work-item needs, besides its SSA values.
+	LocalSize, PrivateSize int64
+	// Data holds the program-scope variables. It is the same for each kernel of a program that is
+	// compiled with the same spec constants, so a driver allocates it once.
+	Data Data
+	// Tables lists the constant and global variables outside Data, which only this kernel has:
+	// libclc's tables, for one. The driver gives each a place. The pass explicit-io merges them.
+	Tables []*nir.Variable
+	// Printfs is the table for [printf.Decode].
+	Printfs []*printf.Info
+
+	// Features is what the kernel needs of a device.
+	Features nir.Features
+	// Imports names the functions and variables that the kernel uses and does not have.
+	// See [Options.KeepBuiltins].
+	Imports []string
+}
+
+// String returns the kernel's signature, much as in OpenCL C.
+func (k *Kernel) String() string {
+	args := make([]string, len(k.Args))
+	for i, a := range k.Args {
+		args[i] = a.String()
+	}
+	return quote.IfNeeded(k.Name) + "(" + strings.Join(args, ", ") + ")"
+}
+
+func describe(s *nir.Shader, e *nir.Entry, data Data) *Kernel {
+	k := &Kernel{Name: e.Name, Shader: s, Entry: e, Data: data, Printfs: s.Printfs, Args: make([]Arg, len(e.Args))}
+	for i, a := range e.Args {
+		k.Args[i] = describeArg(a)
+		k.ArgsSize = max(k.ArgsSize, k.Args[i].Offset+k.Args[i].Size)
+		k.Features |= k.Args[i].features()
+	}
+	reached := reachedBy(s, e)
+	for _, f := range reached.Funcs {
+		if !f.HasBody() {
+			k.Imports = append(k.Imports, f.Name)
+		}
+		for _, v := range f.Locals() {
+			k.PrivateSize = place(k.PrivateSize, v)
+		}
+		for v := range f.Values() {
+			k.Features |= featuresOf(v)
+		}
+	}
+	for _, v := range reached.Vars {
+		k.addVariable(v)
+	}
+	k.LocalSize, k.PrivateSize = max(k.LocalSize, e.SharedSize), max(k.PrivateSize, e.ScratchSize)
+	slices.Sort(k.Imports)
+	return k
+}
+
+// reachedBy returns a shader that lists what one entry of s reaches.
+func reachedBy(s *nir.Shader, e *nir.Entry) *nir.Shader {
+	reached := &nir.Shader{PointerBits: s.PointerBits, Entries: []*nir.Entry{e}}
+	reached.Collect()
+	return reached
+}
+
+func (k *Kernel) addVariable(v *nir.Variable) {
+	switch {
+	case v.Linkage == nir.Import:
+		k.Imports = append(k.Imports, v.Name)
+	case isData(v) && !v.Placed:
+		k.Tables = append(k.Tables, v)
+	case v.Mode == nir.ModeShared:
+		k.LocalSize = place(k.LocalSize, v)
+	case v.Mode == nir.ModePrivate:
+		k.PrivateSize = place(k.PrivateSize, v)
+	case v.Mode&(nir.ModeUBO|nir.ModeSSBO|nir.ModePushConst|nir.ModeUniform) != 0:
+		k.Resources = append(k.Resources, v)
+	}
+}
+
+// place returns the size of a block once v is in it.
+func place(size int64, v *nir.Variable) int64 {
+	if v.Placed {
+		return max(size, v.Offset+v.Type.Size())
+	}
+	return min(alignUp(size, v.Alignment())+v.Type.Size(), 1<<60)
+}
