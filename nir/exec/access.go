@@ -57,7 +57,10 @@ func (d *decoder) load(v nir.Value, from *pointer) {
 }
 
 func (d *decoder) store(v nir.Value, to *pointer, value nir.Value) {
-	lanes, size := d.lanes(value), laneBytes(value)
+	d.storeLanes(v, to, d.lanes(value), laneBytes(value))
+}
+
+func (d *decoder) storeLanes(v nir.Value, to *pointer, lanes []reg, size int) {
 	d.emitAccess(v, func(w *worker, on items) error {
 		for len(on) > 0 {
 			data, offsets, err := to.locate(w, on, uint64(size*len(lanes)), writing)

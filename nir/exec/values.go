@@ -27,8 +27,9 @@ func (d *decoder) defineLanes(v nir.Value, lane func(i int) reg) {
 	d.define(v, d.gather(v.Lanes(), lane)...)
 }
 
-func decodeALU(d *decoder, v nir.Value) {
-	compute := alu.Of(v, d.k.shader.FlushDenormals)
+func decodeALU(d *decoder, v nir.Value) { d.lanewise(v, alu.Of(v, d.k.shader.FlushDenormals)) }
+
+func (d *decoder) lanewise(v nir.Value, compute alu.Func) {
 	for lane, dst := range d.dests(v) {
 		var srcs [3]reg
 		for i, src := range v.Srcs() {
