@@ -65,11 +65,12 @@ func cos(x float64) float64 {
 
 func sincos(x float64) (float64, float64) { return sin(x), cos(x) }
 
+// turnedTan avoids math.Tan, which takes tan r for r a little too far from 0.
 func turnedTan(r float64, quarters uint64) float64 {
 	if quarters%2 == 1 {
-		return -1 / math.Tan(r)
+		return -math.Cos(r) / math.Sin(r)
 	}
-	return math.Tan(r)
+	return math.Sin(r) / math.Cos(r)
 }
 
 func tan(x float64) float64 { return turnedTan(reduce(x)) }
