@@ -57,6 +57,14 @@ var passes = []pass{
 	{name: "cse", optimization: (*optimizer).cse},
 	{name: "dce", optimization: (*optimizer).dce},
 	{name: "clean-cfg", optimization: (*optimizer).cleanCFG},
+
+	{name: "structurize", function: Structurize},
+	{name: "scalarize", function: Scalarize},
+	{name: "lower-work-items", function: LowerWorkItems},
+	{name: "lower-conversions", function: LowerConversions},
+	{name: "lower-small-bits", function: LowerSmallBits},
+	{name: "lower-wide-vectors", function: LowerWideVectors},
+	{name: "lower-int64", function: LowerInt64},
 }
 
 // Names lists the passes that [Run] knows.
@@ -81,9 +89,11 @@ func Lower(ctx context.Context, s *nir.Shader, o Options) error {
 		return err
 	}
 	if len(s.Printfs) > 0 { // only now, so that the table holds no format that is never printed
-		return Run(ctx, s, o, "printf", "optimize", "remove-unused")
+		if err := Run(ctx, s, o, "printf", "optimize", "remove-unused"); err != nil {
+			return err
+		}
 	}
-	return nil
+	return lowerForTarget(ctx, s, o)
 }
 
 // Run applies the named passes in order. If a name is unknown it applies none.
