@@ -67,8 +67,26 @@ func describeArg(a nir.Arg) Arg {
 	case t.Kind() == nir.KindPointer:
 		arg.Space, typeName = t.Mode(), "void*"
 	}
-	arg.TypeName = cmp.Or(a.TypeName, typeName)
+	// LLVM names a struct "struct.point".
+	arg.TypeName = cmp.Or(a.TypeName, strings.Replace(typeName, "struct struct.", "struct ", 1))
+	if a.TypeName == "" && a.Qualifiers == "" {
+		arg.Qualifiers = impliedQualifiers(arg)
+	}
 	return arg
+}
+
+// impliedQualifiers stands in for the source's words, where the module has only their effects.
+func impliedQualifiers(a Arg) string {
+	if a.Kind == ArgPipe {
+		return "pipe"
+	}
+	var words []string
+	for i, access := range [...]nir.Access{nir.AccessNonWritable, nir.AccessRestrict, nir.AccessVolatile} {
+		if a.Space != 0 && a.Access&access != 0 {
+			words = append(words, [...]string{"const", "restrict", "volatile"}[i])
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func argKindOf(t *nir.Type) ArgKind {

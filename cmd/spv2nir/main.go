@@ -73,6 +73,7 @@ The exit status is 1 if the input or a check failed, and 2 for wrong usage.`,
 		SilenceUsage:  true,
 	}
 	root.SetUsageFunc(printUsage)
+	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
 		checkCommand(),
 		dumpCommand(),

@@ -65,14 +65,16 @@ func newProgress(w io.Writer, total int) *progress {
 
 // step counts one piece of the work as done.
 func (p *progress) step(name string) {
-	const interval = 100 * time.Millisecond
+	const interval, barWidth = 100 * time.Millisecond, 20
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.done++; p.width == 0 || time.Now().Before(p.next) {
 		return
 	}
 	p.next, p.shown = time.Now().Add(interval), true
-	fmt.Fprintf(p.w, "\r%-*.*s", p.width-1, p.width-1, fmt.Sprintf("%d/%d %s", p.done, p.total, quote.IfNeeded(name)))
+	bar := strings.Repeat("#", barWidth*p.done/max(p.total, p.done))
+	line := fmt.Sprintf("[%-*s] %d/%d %s", barWidth, bar, p.done, p.total, quote.IfNeeded(name))
+	fmt.Fprintf(p.w, "\r%-*.*s", p.width-1, p.width-1, line)
 }
 
 // clear removes the line, so that something else can be printed.

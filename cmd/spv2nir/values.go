@@ -58,8 +58,14 @@ func (v setValue[T]) Set(list string) error {
 	return nil
 }
 
-func (setValue[T]) String() string { return "" }
-func (setValue[T]) Type() string   { return "A,B" }
+func (v setValue[T]) String() string {
+	if *v.set == 0 {
+		return ""
+	}
+	return strings.ReplaceAll((*v.set).String(), "|", ",")
+}
+
+func (setValue[T]) Type() string { return "A,B" }
 
 // An addressesValue is a flag like "global=global32,shared=offset32".
 type addressesValue nir.AddressFormats
@@ -73,8 +79,12 @@ func addressFormatNames() (names []string) {
 	return names
 }
 
+// formats is in the order of spaceNames.
+func (v *addressesValue) formats() []*nir.AddressFormat {
+	return []*nir.AddressFormat{&v.Global, &v.Shared, &v.Scratch, &v.Buffer, &v.Generic}
+}
+
 func (v *addressesValue) Set(list string) error {
-	formats := [...]*nir.AddressFormat{&v.Global, &v.Shared, &v.Scratch, &v.Buffer, &v.Generic}
 	for pair := range strings.SplitSeq(list, ",") {
 		spaceName, formatName, _ := strings.Cut(pair, "=")
 		space, err := choose("address space", spaceName, spaceNames)
@@ -85,13 +95,22 @@ func (v *addressesValue) Set(list string) error {
 		if err != nil {
 			return err
 		}
-		*formats[space] = nir.AddressFormat(format)
+		*v.formats()[space] = nir.AddressFormat(format)
 	}
 	return nil
 }
 
-func (*addressesValue) String() string { return "" }
-func (*addressesValue) Type() string   { return "SPACE=FORMAT" }
+func (v *addressesValue) String() string {
+	var pairs []string
+	for i, format := range v.formats() {
+		if *format != nir.AddressDefault {
+			pairs = append(pairs, spaceNames[i]+"="+format.String())
+		}
+	}
+	return strings.Join(pairs, ",")
+}
+
+func (*addressesValue) Type() string { return "SPACE=FORMAT" }
 
 // An amountValue is a flag for a positive number, which may end in K, M, G or T for a power of 1024.
 type amountValue int64
