@@ -76,6 +76,7 @@ The exit status is 1 if the input or a check failed, and 2 for wrong usage.`,
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddCommand(
 		checkCommand(),
+		conformCommand(),
 		dumpCommand(),
 		infoCommand(),
 		runCommand(),
