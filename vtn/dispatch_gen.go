@@ -590,8 +590,330 @@ func (t *translator) dispatchCL(in spirv.Inst) bool {
 	op := spirv.CLOp(spirv.ExtInst(in).Instruction())
 	t.checkExt(op.Check(in))
 	switch op {
+	case spirv.CLOpFabs:
+		t.floatOp(in, &clFloatOps[0])
+	case spirv.CLOpCeil:
+		t.floatOp(in, &clFloatOps[1])
+	case spirv.CLOpFloor:
+		t.floatOp(in, &clFloatOps[2])
+	case spirv.CLOpTrunc:
+		t.floatOp(in, &clFloatOps[3])
+	case spirv.CLOpRint:
+		t.floatOp(in, &clFloatOps[4])
+	case spirv.CLOpFmax:
+		t.floatOp(in, &clFloatOps[5])
+	case spirv.CLOpFmin:
+		t.floatOp(in, &clFloatOps[6])
+	case spirv.CLOpFmaxCommon:
+		t.floatOp(in, &clFloatOps[7])
+	case spirv.CLOpFminCommon:
+		t.floatOp(in, &clFloatOps[8])
+	case spirv.CLOpSqrt:
+		t.floatOp(in, &clFloatOps[9])
+	case spirv.CLOpRsqrt:
+		t.floatOp(in, &clFloatOps[10])
+	case spirv.CLOpHalfSqrt:
+		t.floatOp(in, &clFloatOps[11])
+	case spirv.CLOpHalfRsqrt:
+		t.floatOp(in, &clFloatOps[12])
+	case spirv.CLOpHalfDivide:
+		t.floatOp(in, &clFloatOps[13])
+	case spirv.CLOpNativeSqrt:
+		t.floatOp(in, &clFloatOps[14])
+	case spirv.CLOpNativeRsqrt:
+		t.floatOp(in, &clFloatOps[15])
+	case spirv.CLOpNativeDivide:
+		t.floatOp(in, &clFloatOps[16])
+	case spirv.CLOpNativeSin:
+		t.floatOp(in, &clFloatOps[17])
+	case spirv.CLOpNativeCos:
+		t.floatOp(in, &clFloatOps[18])
+	case spirv.CLOpNativeExp2:
+		t.floatOp(in, &clFloatOps[19])
+	case spirv.CLOpNativeLog2:
+		t.floatOp(in, &clFloatOps[20])
+	case spirv.CLOpNativePowr:
+		t.floatOp(in, &clFloatOps[21])
+	case spirv.CLOpMad:
+		t.floatFormula(in, &clFormulas[0])
+	case spirv.CLOpFclamp:
+		t.floatFormula(in, &clFormulas[1])
+	case spirv.CLOpMix:
+		t.floatFormula(in, &clFormulas[2])
+	case spirv.CLOpSmoothstep:
+		t.floatFormula(in, &clFormulas[3])
+	case spirv.CLOpDegrees:
+		t.floatFormula(in, &clFormulas[4])
+	case spirv.CLOpRadians:
+		t.floatFormula(in, &clFormulas[5])
+	case spirv.CLOpCross:
+		t.floatFormula(in, &clFormulas[6])
+	case spirv.CLOpHalfRecip:
+		t.floatFormula(in, &clFormulas[7])
+	case spirv.CLOpNativeRecip:
+		t.floatFormula(in, &clFormulas[8])
+	case spirv.CLOpNativeTan:
+		t.floatFormula(in, &clFormulas[9])
+	case spirv.CLOpNativeExp:
+		t.floatFormula(in, &clFormulas[10])
+	case spirv.CLOpNativeExp10:
+		t.floatFormula(in, &clFormulas[11])
+	case spirv.CLOpNativeLog:
+		t.floatFormula(in, &clFormulas[12])
+	case spirv.CLOpNativeLog10:
+		t.floatFormula(in, &clFormulas[13])
+	case spirv.CLOpFma:
+		t.floatExact(in, &clExact[0])
+	case spirv.CLOpCopysign:
+		t.floatExact(in, &clExact[1])
+	case spirv.CLOpFdim:
+		t.floatExact(in, &clExact[2])
+	case spirv.CLOpMaxmag:
+		t.floatExact(in, &clExact[3])
+	case spirv.CLOpMinmag:
+		t.floatExact(in, &clExact[4])
+	case spirv.CLOpNextafter:
+		t.floatExact(in, &clExact[5])
+	case spirv.CLOpRound:
+		t.floatExact(in, &clExact[6])
+	case spirv.CLOpSign:
+		t.floatExact(in, &clExact[7])
+	case spirv.CLOpStep:
+		t.floatExact(in, &clExact[8])
+	case spirv.CLOpSAbs:
+		t.integerOp(in, &clIntegerOps[0])
+	case spirv.CLOpUAbs:
+		t.integerOp(in, &clIntegerOps[1])
+	case spirv.CLOpSAbsDiff:
+		t.integerOp(in, &clIntegerOps[2])
+	case spirv.CLOpUAbsDiff:
+		t.integerOp(in, &clIntegerOps[3])
+	case spirv.CLOpSAddSat:
+		t.integerOp(in, &clIntegerOps[4])
+	case spirv.CLOpUAddSat:
+		t.integerOp(in, &clIntegerOps[5])
+	case spirv.CLOpSSubSat:
+		t.integerOp(in, &clIntegerOps[6])
+	case spirv.CLOpUSubSat:
+		t.integerOp(in, &clIntegerOps[7])
+	case spirv.CLOpSHadd:
+		t.integerOp(in, &clIntegerOps[8])
+	case spirv.CLOpUHadd:
+		t.integerOp(in, &clIntegerOps[9])
+	case spirv.CLOpSRhadd:
+		t.integerOp(in, &clIntegerOps[10])
+	case spirv.CLOpURhadd:
+		t.integerOp(in, &clIntegerOps[11])
+	case spirv.CLOpSMax:
+		t.integerOp(in, &clIntegerOps[12])
+	case spirv.CLOpUMax:
+		t.integerOp(in, &clIntegerOps[13])
+	case spirv.CLOpSMin:
+		t.integerOp(in, &clIntegerOps[14])
+	case spirv.CLOpUMin:
+		t.integerOp(in, &clIntegerOps[15])
+	case spirv.CLOpSMulHi:
+		t.integerOp(in, &clIntegerOps[16])
+	case spirv.CLOpUMulHi:
+		t.integerOp(in, &clIntegerOps[17])
+	case spirv.CLOpSMul24:
+		t.integerOp(in, &clIntegerOps[18])
+	case spirv.CLOpUMul24:
+		t.integerOp(in, &clIntegerOps[19])
+	case spirv.CLOpClz:
+		t.integerOp(in, &clIntegerOps[20])
+	case spirv.CLOpCtz:
+		t.integerOp(in, &clIntegerOps[21])
+	case spirv.CLOpPopcount:
+		t.integerOp(in, &clIntegerOps[22])
+	case spirv.CLOpSClamp:
+		t.integerFormula(in, &clIntegerFormulas[0])
+	case spirv.CLOpUClamp:
+		t.integerFormula(in, &clIntegerFormulas[1])
+	case spirv.CLOpSMadHi:
+		t.integerFormula(in, &clIntegerFormulas[2])
+	case spirv.CLOpUMadHi:
+		t.integerFormula(in, &clIntegerFormulas[3])
+	case spirv.CLOpSMad24:
+		t.integerFormula(in, &clIntegerFormulas[4])
+	case spirv.CLOpUMad24:
+		t.integerFormula(in, &clIntegerFormulas[5])
+	case spirv.CLOpSMadSat:
+		t.integerFormula(in, &clIntegerFormulas[6])
+	case spirv.CLOpUMadSat:
+		t.integerFormula(in, &clIntegerFormulas[7])
+	case spirv.CLOpRotate:
+		t.integerFormula(in, &clIntegerFormulas[8])
+	case spirv.CLOpUUpsample:
+		t.upsample(in)
+	case spirv.CLOpSUpsample:
+		t.upsample(in)
+	case spirv.CLOpSin:
+		t.libraryCall(in)
+	case spirv.CLOpCos:
+		t.libraryCall(in)
+	case spirv.CLOpTan:
+		t.libraryCall(in)
+	case spirv.CLOpSinpi:
+		t.libraryCall(in)
+	case spirv.CLOpCospi:
+		t.libraryCall(in)
+	case spirv.CLOpTanpi:
+		t.libraryCall(in)
+	case spirv.CLOpAsin:
+		t.libraryCall(in)
+	case spirv.CLOpAcos:
+		t.libraryCall(in)
+	case spirv.CLOpAtan:
+		t.libraryCall(in)
+	case spirv.CLOpAtan2:
+		t.libraryCall(in)
+	case spirv.CLOpAsinpi:
+		t.libraryCall(in)
+	case spirv.CLOpAcospi:
+		t.libraryCall(in)
+	case spirv.CLOpAtanpi:
+		t.libraryCall(in)
+	case spirv.CLOpAtan2pi:
+		t.libraryCall(in)
+	case spirv.CLOpSinh:
+		t.libraryCall(in)
+	case spirv.CLOpCosh:
+		t.libraryCall(in)
+	case spirv.CLOpTanh:
+		t.libraryCall(in)
+	case spirv.CLOpAsinh:
+		t.libraryCall(in)
+	case spirv.CLOpAcosh:
+		t.libraryCall(in)
+	case spirv.CLOpAtanh:
+		t.libraryCall(in)
+	case spirv.CLOpExp:
+		t.libraryCall(in)
+	case spirv.CLOpExp2:
+		t.libraryCall(in)
+	case spirv.CLOpExp10:
+		t.libraryCall(in)
+	case spirv.CLOpExpm1:
+		t.libraryCall(in)
+	case spirv.CLOpLog:
+		t.libraryCall(in)
+	case spirv.CLOpLog2:
+		t.libraryCall(in)
+	case spirv.CLOpLog10:
+		t.libraryCall(in)
+	case spirv.CLOpLog1p:
+		t.libraryCall(in)
+	case spirv.CLOpLogb:
+		t.libraryCall(in)
+	case spirv.CLOpPow:
+		t.libraryCall(in)
+	case spirv.CLOpPowr:
+		t.libraryCall(in)
+	case spirv.CLOpCbrt:
+		t.libraryCall(in)
+	case spirv.CLOpHypot:
+		t.libraryCall(in)
+	case spirv.CLOpRemainder:
+		t.libraryCall(in)
+	case spirv.CLOpErf:
+		t.libraryCall(in)
+	case spirv.CLOpErfc:
+		t.libraryCall(in)
+	case spirv.CLOpTgamma:
+		t.libraryCall(in)
+	case spirv.CLOpLgamma:
+		t.libraryCall(in)
+	case spirv.CLOpFmod:
+		t.libraryOrNative(in, &clChoices[0])
+	case spirv.CLOpHalfSin:
+		t.libraryOrNative(in, &clChoices[1])
+	case spirv.CLOpHalfCos:
+		t.libraryOrNative(in, &clChoices[2])
+	case spirv.CLOpHalfTan:
+		t.libraryOrNative(in, &clChoices[3])
+	case spirv.CLOpHalfExp:
+		t.libraryOrNative(in, &clChoices[4])
+	case spirv.CLOpHalfExp2:
+		t.libraryOrNative(in, &clChoices[5])
+	case spirv.CLOpHalfExp10:
+		t.libraryOrNative(in, &clChoices[6])
+	case spirv.CLOpHalfLog:
+		t.libraryOrNative(in, &clChoices[7])
+	case spirv.CLOpHalfLog2:
+		t.libraryOrNative(in, &clChoices[8])
+	case spirv.CLOpHalfLog10:
+		t.libraryOrNative(in, &clChoices[9])
+	case spirv.CLOpHalfPowr:
+		t.libraryOrNative(in, &clChoices[10])
+	case spirv.CLOpLdexp:
+		t.integerPower(in)
+	case spirv.CLOpPown:
+		t.integerPower(in)
+	case spirv.CLOpRootn:
+		t.integerPower(in)
+	case spirv.CLOpIlogb:
+		t.clIlogb(spirv.CLIlogb(in))
+	case spirv.CLOpFract:
+		t.twoResults(in, &clPairs[0])
+	case spirv.CLOpModf:
+		t.twoResults(in, &clPairs[1])
+	case spirv.CLOpFrexp:
+		t.twoResults(in, &clPairs[2])
+	case spirv.CLOpSincos:
+		t.twoResults(in, &clPairs[3])
+	case spirv.CLOpLgammaR:
+		t.twoResults(in, &clPairs[4])
+	case spirv.CLOpRemquo:
+		t.twoResults(in, &clPairs[5])
+	case spirv.CLOpVloadn:
+		t.vload(in, &clLoads[0])
+	case spirv.CLOpVloadHalf:
+		t.vload(in, &clLoads[1])
+	case spirv.CLOpVloadHalfn:
+		t.vload(in, &clLoads[2])
+	case spirv.CLOpVloadaHalfn:
+		t.vload(in, &clLoads[3])
+	case spirv.CLOpVstoren:
+		t.vstore(in, &clStores[0])
+	case spirv.CLOpVstoreHalf:
+		t.vstore(in, &clStores[1])
+	case spirv.CLOpVstoreHalfn:
+		t.vstore(in, &clStores[2])
+	case spirv.CLOpVstoreHalfR:
+		t.vstore(in, &clStores[3])
+	case spirv.CLOpVstoreHalfnR:
+		t.vstore(in, &clStores[4])
+	case spirv.CLOpVstoreaHalfn:
+		t.vstore(in, &clStores[5])
+	case spirv.CLOpVstoreaHalfnR:
+		t.vstore(in, &clStores[6])
 	case spirv.CLOpPrefetch:
 		t.clPrefetch(spirv.CLPrefetch(in))
+	case spirv.CLOpLength:
+		t.geometric(in, &clGeometrics[0])
+	case spirv.CLOpDistance:
+		t.geometric(in, &clGeometrics[1])
+	case spirv.CLOpNormalize:
+		t.geometric(in, &clGeometrics[2])
+	case spirv.CLOpFastLength:
+		t.geometric(in, &clGeometrics[3])
+	case spirv.CLOpFastDistance:
+		t.geometric(in, &clGeometrics[4])
+	case spirv.CLOpFastNormalize:
+		t.geometric(in, &clGeometrics[5])
+	case spirv.CLOpNan:
+		t.clNan(spirv.CLNan(in))
+	case spirv.CLOpBitselect:
+		t.clBitselect(spirv.CLBitselect(in))
+	case spirv.CLOpSelect:
+		t.clSelect(spirv.CLSelect(in))
+	case spirv.CLOpShuffle:
+		t.clShuffle(spirv.CLShuffle(in))
+	case spirv.CLOpShuffle2:
+		t.clShuffle2(spirv.CLShuffle2(in))
+	case spirv.CLOpPrintf:
+		t.clPrintf(spirv.CLPrintf(in))
 	default:
 		return false
 	}

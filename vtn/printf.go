@@ -1,11 +1,187 @@
 package vtn
 
-import "github.com/spv2nir/spv2nir/vtn/spirv"
+import (
+	"strings"
+
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/printf"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// A device hands the host no text, only the number of a format and offsets into its strings.
+// Which strings a pointer may lead to shows only in the whole function, so printf is built last.
 
 // printfState is what the printf calls of the function being built leave to be done at its end.
-type printfState struct{}
+type printfState struct {
+	calls  []printfCall
+	stores []localStores // by local variable; nil until a string is traced through one
+}
+
+type printfCall struct {
+	result nir.Value // a placeholder
+	format operand
+	args   []operand
+	at     int
+}
+
+const printfFailed = -1
+
+func (t *translator) clPrintf(in spirv.CLPrintf) {
+	call := printfCall{format: t.pointerOperand(in.Format()), at: t.at}
+	for _, id := range in.AdditionalArguments() {
+		arg := t.operand(id)
+		checkPlain(arg.typ)
+		call.args = append(call.args, arg)
+	}
+	if t.options.Target.NoPrintf {
+		t.define(t.b.Imm32(printfFailed))
+		return
+	}
+	call.result = t.b.Undef(nir.ShapeOf(32, 1))
+	t.printf.calls = append(t.printf.calls, call)
+	t.define(call.result)
+}
 
 // completePrintfs runs when the function has all its blocks and phis.
-func (t *translator) completePrintfs() {}
+func (t *translator) completePrintfs() {
+	for _, call := range t.printf.calls {
+		t.at, t.pos = call.at, call.result.Pos()
+		p := printfBuilder{Builder: nir.Before(call.result), t: t, printfCall: call}
+		call.result.ReplaceWith(p.build())
+	}
+}
 
-func (*translator) clPrefetch(spirv.CLPrefetch) {}
+type printfBuilder struct {
+	*nir.Builder
+	t *translator
+	printfCall
+}
+
+// build prints with each format that the call may have, if it is the one that it has.
+func (p *printfBuilder) build() nir.Value {
+	found := p.t.traceString(p.format.Value)
+	if found.certain() {
+		return p.print(p.t.stringAt(found.places[0]))
+	}
+	result, formats := p.Imm32(printfFailed), 0
+	for _, place := range found.places {
+		if place.offset == unknownOffset {
+			panic(unsupportedf("the format of printf starts at a place in %q that is known only at run time", place.variable.Name))
+		}
+		format := p.t.stringAt(place)
+		if found.guessed && !p.suits(format) {
+			continue
+		}
+		formats++
+		otherwise := result
+		result = p.If(p.IEq(p.distance(p.format, place.variable), p.ImmAddress(place.offset)),
+			func() nir.Value { return p.print(format) },
+			func() nir.Value { return otherwise })
+	}
+	if formats == 0 {
+		panic(unsupportedf("no constant string of the module can be the format of this printf"))
+	}
+	return result
+}
+
+// suits reports whether the call has the arguments that format asks for.
+func (p *printfBuilder) suits(format string) bool {
+	i := 0
+	for conversion := range printf.Conversions(format) {
+		if i == len(p.args) || conversion.Lanes != p.args[i].Lanes() || conversion.Verb == 's' && p.args[i].typ.kind != typePointer {
+			return false
+		}
+		i++
+	}
+	return true
+}
+
+// distance returns how many bytes past the start of v a pointer is.
+func (p *printfBuilder) distance(pointer operand, v *nir.Variable) nir.Value {
+	start := p.DerefVar(v)
+	if pointer.typ.mode == nir.ModeGeneric {
+		start = p.DerefConvert(start, nir.ModeGeneric)
+	}
+	return p.ISub(pointer.Value, start)
+}
+
+// A printfRecord is what one format prints.
+type printfRecord struct {
+	strings strings.Builder
+	values  []nir.Value
+	fields  []nir.Field
+	known   nir.Value // whether each %s has found its string, if that is not certain
+}
+
+// addString returns the offset that it gives to text.
+func (r *printfRecord) addString(text string) int64 {
+	offset := r.strings.Len()
+	r.strings.WriteString(text)
+	r.strings.WriteByte(0)
+	return int64(offset)
+}
+
+func (p *printfBuilder) print(format string) nir.Value {
+	p.t.spendOnStrings(len(p.args))
+	var r printfRecord
+	r.addString(format)
+	for conversion := range printf.Conversions(format) {
+		if len(r.values) == len(p.args) {
+			break
+		}
+		p.addArgument(&r, p.args[len(r.values)], conversion.Verb)
+	}
+	if !r.known.IsValid() {
+		return p.emit(&r)
+	}
+	return p.If(r.known, func() nir.Value { return p.emit(&r) }, func() nir.Value { return p.Imm32(printfFailed) })
+}
+
+func (p *printfBuilder) addArgument(r *printfRecord, arg operand, verb byte) {
+	value, typ := arg.Current(), arg.typ.nir
+	switch {
+	case verb == 's' && arg.typ.kind != typePointer:
+		panic(invalidf("printf cannot print a %s with %%s", arg.typ))
+	case verb == 's':
+		value, typ = p.stringOffset(r, arg), nir.IntType(p.t.pointerBits)
+	case value.Bits() == 1:
+		value = p.B2I(value, 32)
+		typ = nir.ShapeType(value.Shape())
+	}
+	r.values, r.fields = append(r.values, value), append(r.fields, nir.Field{Type: typ})
+}
+
+// stringOffset adds what pointer may lead to to the record's strings, and finds it among them.
+func (p *printfBuilder) stringOffset(r *printfRecord, pointer operand) nir.Value {
+	found := p.t.traceString(pointer.Value)
+	if found.certain() {
+		return p.ImmAddress(r.addString(p.t.stringAt(found.places[0])))
+	}
+	offset, added := p.ImmAddress(0), map[*nir.Variable]bool{}
+	for _, place := range found.places {
+		if v := place.variable; !added[v] {
+			added[v] = true
+			text, distance := p.t.contentOf(v), p.distance(pointer, v)
+			start := r.addString(text)
+			inside := p.ULt(distance, p.ImmAddress(v.Type.Size()))
+			// Past the text the variable holds only zeros.
+			offset = p.BCSel(inside, p.IAdd(p.UMin(distance, p.ImmAddress(int64(len(text)))), p.ImmAddress(start)), offset)
+		}
+	}
+	known := p.INe(offset, p.ImmAddress(0))
+	if r.known.IsValid() {
+		known = p.IAnd(r.known, known)
+	}
+	r.known = known
+	return offset
+}
+
+func (p *printfBuilder) emit(r *printfRecord) nir.Value {
+	info := &printf.Info{Strings: r.strings.String()}
+	args := p.DerefVar(p.Func().NewLocal("printf_args", nir.StructType("printf_args", r.fields, false)))
+	for i, value := range r.values {
+		info.ArgSizes = append(info.ArgSizes, int(r.fields[i].Type.Size()))
+		p.Store(p.DerefStruct(args, i), value)
+	}
+	return p.Printf(args, info)
+}

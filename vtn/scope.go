@@ -33,6 +33,8 @@ type scope struct {
 	initialized   int               // how many of them have their initializer
 	workgroupSize global            // the constant that is decorated WorkgroupSize, if any
 
+	literals stringLiterals
+
 	mu            sync.Mutex
 	funcs         []declaredFunc // parallel to Module.functions
 	reached       []int          // declared functions whose bodies are still to be built

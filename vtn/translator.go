@@ -36,6 +36,7 @@ type translator struct {
 	deferred   local
 
 	constructed spirv.ID // the last OpCompositeConstruct
+	cl          clCall
 	printf      printfState
 	stack       dynamicStack
 }
