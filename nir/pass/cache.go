@@ -87,9 +87,9 @@ func optimizeCopy(ctx context.Context, source *nir.Func, o *Options) (*nir.Func,
 	if err := inlineInto(ctx, []*nir.Func{f}, o.Target.FlushDenormals, o.Limits); err != nil {
 		return nil, err
 	}
-	opt := newOptimizer(o.Target.FlushDenormals)
+	opt := newOptimizer(ctx, o.Target.FlushDenormals)
 	defer opt.release()
-	return f, opt.optimize(ctx, f)
+	return f, opt.optimize(f)
 }
 
 // constantFunc returns a function like hook that always gives one answer.

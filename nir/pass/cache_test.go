@@ -62,8 +62,7 @@ func TestCacheServesTargetsConcurrently(t *testing.T) {
 	for i := range 64 {
 		s := parse(t, cacheUser)
 		wg.Go(func() {
-			if flush := i%2 == 0
-			lowered(s, flush, &cache) != want[flush] {
+			if flush := i%2 == 0; lowered(s, flush, &cache) != want[flush] {
 				t.Error("the cache changes the result")
 			}
 		})

@@ -21,20 +21,26 @@ func inline(ctx context.Context, s *nir.Shader, o Options) error {
 // first finished and optimized, once. So the work is at most twice the size of the result,
 // however deep the calls nest.
 func inlineInto(ctx context.Context, roots []*nir.Func, flush bool, limits nir.Limits) error {
-	o := newOptimizer(flush)
+	o := newOptimizer(ctx, flush)
 	defer o.release()
-	graph, err := affordableGraph(ctx, o, roots, limits.OrDefault().Instructions)
+	limit := limits.OrDefault().Instructions
+	graph, err := affordableGraph(o, roots, limit)
 	if err != nil {
 		return err
 	}
+	work := int64(0) // is counted too, as optimizing can make a function larger than the estimate
 	for _, n := range graph {
 		n.measure()
+		work -= n.size
 		shared := n.sites > 1 || n.sites == 1 && n.root
 		if len(n.calls) > 0 && (shared || n.root) {
+			if work += n.total / 2; work > limit {
+				return tooLarge(n.f, limit)
+			}
 			n.f.InlineCalls(int(n.total-n.size), func(*nir.Func) bool { return ctx.Err() == nil })
 		}
 		if shared {
-			if err := n.finish(ctx, o); err != nil {
+			if err := n.finish(o); err != nil {
 				return err
 			}
 		}
@@ -43,13 +49,13 @@ func inlineInto(ctx context.Context, roots []*nir.Func, flush bool, limits nir.L
 }
 
 // affordableGraph returns the call graph, unless inlining it would add more than limit instructions.
-func affordableGraph(ctx context.Context, o *optimizer, roots []*nir.Func, limit int64) ([]*callNode, error) {
+func affordableGraph(o *optimizer, roots []*nir.Func, limit int64) ([]*callNode, error) {
 	graph, err := callGraph(roots)
 	if err != nil || growthOf(graph) <= limit {
 		return graph, err
 	}
 	for _, n := range graph { // unoptimized code can be ten times its true size
-		if err := o.optimize(ctx, n.f); err != nil {
+		if err := o.optimize(n.f); err != nil {
 			return nil, err
 		}
 	}
@@ -57,8 +63,11 @@ func affordableGraph(ctx context.Context, o *optimizer, roots []*nir.Func, limit
 		return graph, err
 	}
 	largest := slices.MaxFunc(graph, func(a, b *callNode) int { return cmp.Compare(a.total, b.total) })
-	return nil, fmt.Errorf("%w: inlining the calls of %s would add more than %d instructions (Limits.Instructions)",
-		nir.ErrLimit, nameOf(largest.f), limit)
+	return nil, tooLarge(largest.f, limit)
+}
+
+func tooLarge(f *nir.Func, limit int64) error {
+	return fmt.Errorf("%w: inlining the calls of %s would add more than %d instructions (Limits.Instructions)", nir.ErrLimit, nameOf(f), limit)
 }
 
 // A callNode is a definition in the call graph.
@@ -96,12 +105,12 @@ func growthOf(graph []*callNode) (growth int64) {
 }
 
 // finish prepares a function to be copied many times.
-func (n *callNode) finish(ctx context.Context, o *optimizer) error {
+func (n *callNode) finish(o *optimizer) error {
 	if len(n.calls) == 0 && len(n.f.Locals()) == 0 { // it has been optimized already, as a rule
 		n.f.Compact()
 		return nil
 	}
-	err := o.optimize(ctx, n.f)
+	err := o.optimize(n.f)
 	n.total = int64(n.f.ValueBound())
 	return err
 }

@@ -151,7 +151,7 @@ func TestHostileShapesCostLinearMemory(t *testing.T) {
 				}
 			}) / float64(n)
 		}
-		if small, large := perLink(500), perLink(4000); large > 2*small {
+		if small, large := perLink(600), perLink(4800); large > 2*small {
 			t.Errorf("%s: at eight times the size, a link takes %.0f bytes in place of %.0f", shape.name, large, small)
 		}
 	}

@@ -11,11 +11,12 @@ import (
 // An optimizer works on one function at a time, and keeps its side tables for the next. Each of
 // its passes reports whether it changed the function.
 type optimizer struct {
+	ctx   context.Context // once it is done, passes leave the rest of their work
 	f     *nir.Func
 	flush bool // float arithmetic takes denormals for zero
 
-	// budget is how many more instructions the passes may add to f, so that their cost stays in
-	// proportion to its size. Once it is spent, variables stay in memory.
+	// budget is how many more instructions the passes may add, so that their cost stays in proportion
+	// to the code: each function brings its share. While it is spent, variables stay in memory.
 	budget int
 
 	flow      nir.Flow
@@ -30,21 +31,27 @@ type optimizer struct {
 
 var optimizers = sync.Pool{New: func() any { return new(optimizer) }}
 
-func newOptimizer(flush bool) *optimizer {
+func newOptimizer(ctx context.Context, flush bool) *optimizer {
+	const allowance = 1 << 18 // lets real code, however small, have all that it needs
 	o := optimizers.Get().(*optimizer)
-	o.flush = flush
+	o.ctx, o.flush, o.budget = ctx, flush, allowance
 	return o
 }
 
-func (o *optimizer) release() { optimizers.Put(o) }
-
-func (o *optimizer) begin(f *nir.Func) {
-	o.f, o.flowIsOld, o.budget = f, true, 1<<16+8*f.ValueBound()
+func (o *optimizer) release() {
+	o.ctx = nil
+	optimizers.Put(o)
 }
 
-// spend takes n from the budget, unless that is already spent.
+func (o *optimizer) isCancelled() bool { return o.ctx.Err() != nil }
+
+func (o *optimizer) begin(f *nir.Func) {
+	o.f, o.flowIsOld, o.budget = f, true, max(o.budget, 0)+2*f.ValueBound()
+}
+
+// spend takes n from the budget, unless that is already spent or the work is cancelled.
 func (o *optimizer) spend(n int) bool {
-	if o.budget <= 0 {
+	if o.budget <= 0 || o.isCancelled() {
 		return false
 	}
 	o.budget -= n
@@ -63,16 +70,13 @@ func (o *optimizer) currentFlow() *nir.Flow {
 const maxRounds = 16
 
 // optimize repeats all the passes for as long as one may have made work for another, and compacts f.
-func (o *optimizer) optimize(ctx context.Context, f *nir.Func) error {
+func (o *optimizer) optimize(f *nir.Func) error {
 	o.begin(f)
 	for range maxRounds {
 		promoted := o.promote()
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		simplified := o.simplify(allRules)
-		if err := ctx.Err(); err != nil {
-			return err
+		if o.isCancelled() {
+			return o.ctx.Err()
 		}
 		swept := o.dce()
 		reshaped := o.cleanCFG()
@@ -86,7 +90,7 @@ func (o *optimizer) optimize(ctx context.Context, f *nir.Func) error {
 		}
 	}
 	f.Compact()
-	return ctx.Err()
+	return o.ctx.Err()
 }
 
 // promote is splitCopies, splitVars and varsToSSA, with no more surveys than they need.
@@ -108,13 +112,13 @@ func (o *optimizer) promote() (changed bool) {
 
 // optimizeAll is the pass "optimize".
 func optimizeAll(ctx context.Context, s *nir.Shader, _ Options) error {
-	o := newOptimizer(s.FlushDenormals)
+	o := newOptimizer(ctx, s.FlushDenormals)
 	defer o.release()
 	for _, f := range s.Funcs {
 		if !f.HasBody() {
 			continue
 		}
-		if err := o.optimize(ctx, f); err != nil {
+		if err := o.optimize(f); err != nil {
 			return err
 		}
 	}

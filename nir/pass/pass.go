@@ -127,7 +127,7 @@ func (p *pass) apply(ctx context.Context, s *nir.Shader, o Options) error {
 	if p.shader != nil {
 		return p.shader(ctx, s, o)
 	}
-	opt := newOptimizer(s.FlushDenormals)
+	opt := newOptimizer(ctx, s.FlushDenormals)
 	defer opt.release()
 	for _, f := range s.Funcs {
 		switch err := ctx.Err(); {
@@ -141,5 +141,5 @@ func (p *pass) apply(ctx context.Context, s *nir.Shader, o Options) error {
 			p.optimization(opt)
 		}
 	}
-	return nil
+	return ctx.Err()
 }

@@ -48,6 +48,9 @@ func (o *optimizer) simplify(rules ruleSet) (changed bool) {
 	s.available.reset()
 
 	for b := range s.flow.Order() {
+		if o.isCancelled() {
+			return s.changed
+		}
 		if s.mayRun(b) {
 			s.block(b)
 		}

@@ -214,7 +214,7 @@ func (p *promoter) phiOf(d *definition) int32 {
 	return d.phi
 }
 
-func (p *promoter) finishPhis() (sources int) {
+func (p *promoter) finishPhis() (cost int) {
 	for len(p.phis) > 0 {
 		phi := p.f.Value(int(p.phis[len(p.phis)-1]))
 		p.phis, p.incoming = p.phis[:len(p.phis)-1], p.incoming[:0]
@@ -222,7 +222,7 @@ func (p *promoter) finishPhis() (sources int) {
 			p.incoming = append(p.incoming, nir.Incoming{Pred: pred, Value: p.f.Value(int(p.valueAtEnd(pred)))})
 		}
 		phi.SetIncoming(p.incoming)
-		sources += len(p.incoming)
+		cost += 1 + len(p.incoming)
 	}
-	return sources
+	return cost
 }
