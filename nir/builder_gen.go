@@ -522,10 +522,10 @@ func (b *Builder) DerefArrayLength(array Value) Value {
 	return b.intrinsic(DerefArrayLength, Shape{}, []Value{array})
 }
 
-// TypedAddress stands for a deref as the source of an intrinsic that has no form on addresses. It
-// is address, unchanged.
-func (b *Builder) TypedAddress(address Value, mode Mode, t *Type) Value {
-	return b.intrinsic(TypedAddress, Shape{}, []Value{address}, uint32(mode), b.f.encodeType(t))
+// TypedAddress stands for a deref as the source of an intrinsic that has no form on addresses. Its
+// source is a pointer or, in a Vulkan resource that has an index, an offset and then that index.
+func (b *Builder) TypedAddress(address Value, mode Mode, t *Type, index ...Value) Value {
+	return b.intrinsic(TypedAddress, Shape{}, append([]Value{address}, index...), uint32(mode), b.f.encodeType(t))
 }
 
 // LoadVarAddress is the flat address of a variable in device memory.
@@ -533,7 +533,7 @@ func (b *Builder) LoadVarAddress(v *Variable) Value {
 	return b.intrinsic(LoadVarAddress, Shape{}, nil, b.f.encodeVar(v))
 }
 
-// LoadBufferIndex is the index of a Vulkan buffer.
+// LoadBufferIndex is the index of a Vulkan resource.
 func (b *Builder) LoadBufferIndex(v *Variable) Value {
 	return b.intrinsic(LoadBufferIndex, Shape{}, nil, b.f.encodeVar(v))
 }
@@ -548,12 +548,12 @@ func (b *Builder) LoadScratchBase() Value {
 	return b.intrinsic(LoadScratchBase, Shape{}, nil)
 }
 
-// LoadSharedSize is the bytes from the start of local memory to the end of the last argument there.
+// LoadSharedSize is the number of flat addresses that lead to local memory.
 func (b *Builder) LoadSharedSize() Value {
 	return b.intrinsic(LoadSharedSize, Shape{}, nil)
 }
 
-// LoadScratchSize is the bytes from the start of private memory to its end.
+// LoadScratchSize is the number of flat addresses that lead to private memory.
 func (b *Builder) LoadScratchSize() Value {
 	return b.intrinsic(LoadScratchSize, Shape{}, nil)
 }
@@ -573,9 +573,9 @@ func (b *Builder) LoadPushConstant(shape Shape, offset Value, access Access, ali
 	return b.intrinsic(LoadPushConstant, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
 }
 
-// LoadUniform reads from a variable that holds Vulkan's handles.
-func (b *Builder) LoadUniform(shape Shape, offset Value, access Access, align int, v *Variable) Value {
-	return b.intrinsic(LoadUniform, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align), b.f.encodeVar(v))
+// LoadUniform reads from a binding of Vulkan images or samplers.
+func (b *Builder) LoadUniform(shape Shape, index, offset Value, access Access, align int) Value {
+	return b.intrinsic(LoadUniform, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align))
 }
 
 // LoadUBO reads from a uniform buffer.

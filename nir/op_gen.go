@@ -246,20 +246,20 @@ const (
 	LoadPrintfBufferSize
 	// DerefArrayLength is the number of elements that a run-time array has up to the end of its buffer.
 	DerefArrayLength
-	// TypedAddress stands for a deref as the source of an intrinsic that has no form on addresses. It
-	// is address, unchanged.
+	// TypedAddress stands for a deref as the source of an intrinsic that has no form on addresses. Its
+	// source is a pointer or, in a Vulkan resource that has an index, an offset and then that index.
 	TypedAddress
 	// LoadVarAddress is the flat address of a variable in device memory.
 	LoadVarAddress
-	// LoadBufferIndex is the index of a Vulkan buffer.
+	// LoadBufferIndex is the index of a Vulkan resource.
 	LoadBufferIndex
 	// LoadSharedBase is the flat address of the work-group's local memory.
 	LoadSharedBase
 	// LoadScratchBase is the flat address of the work-item's private memory.
 	LoadScratchBase
-	// LoadSharedSize is the bytes from the start of local memory to the end of the last argument there.
+	// LoadSharedSize is the number of flat addresses that lead to local memory.
 	LoadSharedSize
-	// LoadScratchSize is the bytes from the start of private memory to its end.
+	// LoadScratchSize is the number of flat addresses that lead to private memory.
 	LoadScratchSize
 	// GetBufferSize is the size of a Vulkan buffer in bytes.
 	GetBufferSize
@@ -267,7 +267,7 @@ const (
 	LoadKernelInput
 	// LoadPushConstant reads from the push constants.
 	LoadPushConstant
-	// LoadUniform reads from a variable that holds Vulkan's handles.
+	// LoadUniform reads from a binding of Vulkan images or samplers.
 	LoadUniform
 	// LoadUBO reads from a uniform buffer.
 	LoadUBO
@@ -483,7 +483,7 @@ var ops = [NumOps]opInfo{
 	LoadPrintfBuffer:          {name: "load_printf_buffer_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
 	LoadPrintfBufferSize:      {name: "load_printf_buffer_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
 	DerefArrayLength:          {name: "deref_buffer_array_length", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}},
-	TypedAddress:              {name: "typed_address", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
+	TypedAddress:              {name: "typed_address", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, rest: operand{ClassInt, 32, 1}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
 	LoadVarAddress:            {name: "load_var_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexVar}},
 	LoadBufferIndex:           {name: "vulkan_resource_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}, indices: []indexID{indexVar}},
 	LoadSharedBase:            {name: "load_shared_base_ptr", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
@@ -493,7 +493,7 @@ var ops = [NumOps]opInfo{
 	GetBufferSize:             {name: "get_ssbo_size", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
 	LoadKernelInput:           {name: "load_kernel_input", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
 	LoadPushConstant:          {name: "load_push_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	LoadUniform:               {name: "load_uniform", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign, indexVar}},
+	LoadUniform:               {name: "load_uniform", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
 	LoadUBO:                   {name: "load_ubo", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
 	LoadGlobalConstant:        {name: "load_global_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
 	LoadGlobal:                {name: "load_global", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},

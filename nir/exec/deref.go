@@ -33,10 +33,13 @@ func (d *decoder) index(v nir.Value, stride int64) {
 
 // offset makes v point count times stride bytes past its parent.
 func (d *decoder) offset(v nir.Value, count reg, stride int64) {
-	if decodeSamePointer(d, v); stride == 0 {
-		return
+	if decodeSamePointer(d, v); stride != 0 {
+		d.add(v, d.src(v, 0), count, stride)
 	}
-	parent, address, mask := d.src(v, 0), d.dest(v), d.k.layout.mask
+}
+
+func (d *decoder) add(v nir.Value, parent, count reg, stride int64) {
+	address, mask := d.dest(v), d.k.layout.mask
 	d.emit(func(w *worker, on items) error {
 		parent, count, address := w.col(parent), w.col(count), w.col(address)
 		for _, i := range on {

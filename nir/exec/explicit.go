@@ -18,9 +18,8 @@ func explicitHandlers(t *handlerTable) {
 	loads(flatAddress, nir.LoadGlobal, nir.LoadGlobalConstant)
 	loads(sharedOffset, nir.LoadShared)
 	loads(scratchOffset, nir.LoadScratch)
-	loads(bufferOffset, nir.LoadSSBO, nir.LoadUBO)
+	loads(bufferOffset, nir.LoadSSBO, nir.LoadUBO, nir.LoadUniform)
 	loads(pushOffset, nir.LoadPushConstant)
-	loads(uniformOffset, nir.LoadUniform)
 	t[nir.LoadKernelInput] = decodeLoadKernelInput
 
 	store := func(d *decoder, v nir.Value, at *pointer) { d.store(v, at, lastSrc(v, 1)) }
@@ -33,7 +32,7 @@ func explicitHandlers(t *handlerTable) {
 	writes(sharedOffset, nir.StoreShared, nir.SharedAtomicLoad, nir.SharedAtomicStore, nir.SharedAtomic, nir.SharedAtomicSwap)
 	writes(bufferOffset, nir.StoreSSBO, nir.SSBOAtomicLoad, nir.SSBOAtomicStore, nir.SSBOAtomic, nir.SSBOAtomicSwap)
 
-	t[nir.TypedAddress] = decodeSamePointer
+	t[nir.TypedAddress] = decodeTypedAddress
 	t[nir.LoadVarAddress] = decodeVariable
 	t[nir.LoadBufferIndex] = decodeBufferIndex
 	t[nir.GetBufferSize] = func(d *decoder, v nir.Value) {
@@ -41,7 +40,7 @@ func explicitHandlers(t *handlerTable) {
 	}
 	t[nir.LoadSharedBase] = func(d *decoder, v nir.Value) { d.define(v, d.constant(d.k.layout.shared)) }
 	t[nir.LoadScratchBase] = func(d *decoder, v nir.Value) { d.define(v, d.constant(d.k.layout.private)) }
-	t[nir.LoadSharedSize] = func(d *decoder, v nir.Value) { d.define(v, d.constant(window-1)) }
+	t[nir.LoadSharedSize] = func(d *decoder, v nir.Value) { d.define(v, d.constant(window)) }
 	t[nir.LoadScratchSize] = t[nir.LoadSharedSize]
 }
 
@@ -63,24 +62,41 @@ func scratchOffset(d *decoder, v nir.Value) *pointer {
 }
 
 func pushOffset(d *decoder, v nir.Value) *pointer {
-	base := d.bound(func(r *run) (uint64, error) {
-		o, err := r.pushConstants()
-		return o.base, err
-	})
+	base := d.blockAddress(nir.ModePushConst)
 	return d.pointerIn(base, d.src(v, 0), base)
 }
 
-func uniformOffset(d *decoder, v nir.Value) *pointer {
-	base, _ := d.address(v.Var())
-	return d.pointerIn(base, d.src(v, 0), base)
+// blockAddress returns the register that points to the push constants or to the kernel's arguments.
+func (d *decoder) blockAddress(mode nir.Mode) reg {
+	return d.bound(func(r *run) (uint64, error) {
+		if mode == nir.ModeKernelInput {
+			return r.inputs.base, nil
+		}
+		o, err := r.pushConstants()
+		return o.base, err
+	})
 }
+
+// decodeTypedAddress gives other intrinsics the flat address that a deref would.
+func decodeTypedAddress(d *decoder, v nir.Value) {
+	switch {
+	case v.NumSrcs() > 1:
+		d.fromBuffer(d.src(v, 1), d.src(v, 0), d.dest(v), baseOf)
+	case v.Mode() == nir.ModePushConst || v.Mode() == nir.ModeKernelInput:
+		d.add(v, d.blockAddress(v.Mode()), d.src(v, 0), 1)
+	default:
+		decodeSamePointer(d, v)
+	}
+}
+
+func baseOf(o *object) uint64 { return o.base }
 
 func bufferOffset(d *decoder, v nir.Value) *pointer {
 	if base := d.values[v.Src(0).ID()].root; base != 0 {
 		return d.pointerIn(base, d.src(v, 1), base)
 	}
 	address := d.temp()
-	d.fromBuffer(d.src(v, 0), d.src(v, 1), address, func(o *object) uint64 { return o.base })
+	d.fromBuffer(d.src(v, 0), d.src(v, 1), address, baseOf)
 	return d.pointerIn(0, address, 0)
 }
 
@@ -89,13 +105,13 @@ func decodeLoadKernelInput(d *decoder, v nir.Value) {
 		d.loadArgument(v, int64(offset), false)
 		return
 	}
-	base := d.bound(func(r *run) (uint64, error) { return r.inputs.base, nil })
+	base := d.blockAddress(nir.ModeKernelInput)
 	d.load(v, d.pointerIn(base, d.src(v, 0), base))
 }
 
 func decodeBufferIndex(d *decoder, v nir.Value) {
 	buffer := v.Var()
-	if buffer.Mode != nir.ModeUBO && buffer.Mode != nir.ModeSSBO {
+	if buffer.Mode&(nir.ModeUBO|nir.ModeSSBO|nir.ModeUniform) == 0 {
 		d.refuse(nir.ErrInvalid, "%s names a %s variable", v.Op(), buffer.Mode)
 		return
 	}

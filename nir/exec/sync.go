@@ -74,14 +74,8 @@ func (d *decoder) atomicStore(v nir.Value, at *pointer) {
 	d.update(at, lastSrc(v, 1), d.temp(), func(w *worker, i uint16, _ uint64) uint64 { return w.col(value)[i] })
 }
 
-var atomicOps = [...]nir.Op{
-	nir.AtomicIAdd: nir.IAdd, nir.AtomicIMin: nir.IMin, nir.AtomicUMin: nir.UMin, nir.AtomicIMax: nir.IMax,
-	nir.AtomicUMax: nir.UMax, nir.AtomicIAnd: nir.IAnd, nir.AtomicIOr: nir.IOr, nir.AtomicIXor: nir.IXor,
-	nir.AtomicXchg: nir.Mov, nir.AtomicFAdd: nir.FAdd, nir.AtomicFMin: nir.FMin, nir.AtomicFMax: nir.FMax,
-}
-
 func (d *decoder) atomic(v nir.Value, at *pointer) {
-	op, value := atomicOps[v.Atomic()], d.lane(lastSrc(v, 1), 0)
+	op, value := v.Atomic().Op(), d.lane(lastSrc(v, 1), 0)
 	if op.ResultClass() == nir.ClassFloat && v.Bits() < 16 {
 		d.refuse(nir.ErrInvalid, "an atomic %s works on %d bits", op, v.Bits())
 	}

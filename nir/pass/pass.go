@@ -59,6 +59,7 @@ var passes = []pass{
 	{name: "clean-cfg", optimization: (*optimizer).cleanCFG},
 
 	{name: "structurize", function: Structurize},
+	{name: "explicit-io", shader: explicitIO},
 	{name: "scalarize", function: Scalarize},
 	{name: "lower-work-items", function: LowerWorkItems},
 	{name: "lower-conversions", function: LowerConversions},

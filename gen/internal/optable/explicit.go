@@ -12,22 +12,23 @@ var _ = family(Family{Name: "explicit", Ops: slices.Concat(
 		},
 		{
 			Name: "TypedAddress", Text: "typed_address",
-			Doc:    "stands for a deref as the source of an intrinsic that has no form on addresses. It is address, unchanged.",
-			Traits: Pure, Srcs: srcs(addressOf("address")), Result: addressOf(""), Indices: indices(mode, dataType),
+			Doc: "stands for a deref as the source of an intrinsic that has no form on addresses. " +
+				"Its source is a pointer or, in a Vulkan resource that has an index, an offset and then that index.",
+			Traits: Pure, Srcs: srcs(addressOf("address")), Rest: int32Of("index"), Result: addressOf(""), Indices: indices(mode, dataType),
 		},
 		variableValue("LoadVarAddress", "load_var_address", "is the flat address of a variable in device memory.", addressOf("")),
-		variableValue("LoadBufferIndex", "vulkan_resource_index", "is the index of a Vulkan buffer.", int32Of("")),
+		variableValue("LoadBufferIndex", "vulkan_resource_index", "is the index of a Vulkan resource.", int32Of("")),
 		systemValue("LoadSharedBase", "load_shared_base_ptr", "is the flat address of the work-group's local memory.", addressOf("")),
 		systemValue("LoadScratchBase", "load_scratch_base_ptr", "is the flat address of the work-item's private memory.", addressOf("")),
-		count("LoadSharedSize", "load_shared_size", "is the bytes from the start of local memory to the end of the last argument there."),
-		count("LoadScratchSize", "load_scratch_size", "is the bytes from the start of private memory to its end."),
+		count("LoadSharedSize", "load_shared_size", "is the number of flat addresses that lead to local memory."),
+		count("LoadScratchSize", "load_scratch_size", "is the number of flat addresses that lead to private memory."),
 		{
 			Name: "GetBufferSize", Text: "get_ssbo_size", Doc: "is the size of a Vulkan buffer in bytes.",
 			Traits: Pure, Srcs: srcs(int32Of("index")), Result: int32Of(""),
 		},
 		readOnly("LoadKernelInput", "load_kernel_input", "the block of arguments", byOffset),
 		readOnly("LoadPushConstant", "load_push_constant", "the push constants", byOffset),
-		readOnly("LoadUniform", "load_uniform", "a variable that holds Vulkan's handles", byOffset, variable),
+		readOnly("LoadUniform", "load_uniform", "a binding of Vulkan images or samplers", byIndex),
 		readOnly("LoadUBO", "load_ubo", "a uniform buffer", byIndex),
 		readOnly("LoadGlobalConstant", "load_global_constant", "constant memory", byAddress),
 	},
@@ -50,10 +51,10 @@ func variableValue(name, text, doc string, result Operand) Op {
 }
 
 // readOnly loads are not Pure: moved above the branch that guards it, one could be out of bounds.
-func readOnly(name, text, from string, address []Operand, more ...*Index) Op {
+func readOnly(name, text, from string, address []Operand) Op {
 	return Op{
 		Name: name, Text: text, Doc: "reads from " + from + ".", Traits: Removable,
-		Srcs: address, Result: intOf("").bits(Free).lanes(Free), Indices: append(indices(access, align), more...),
+		Srcs: address, Result: intOf("").bits(Free).lanes(Free), Indices: indices(access, align),
 	}
 }
 
