@@ -130,9 +130,10 @@ func (d *decoder) instruction(v nir.Value) {
 	if len(d.segment.steps) >= longest {
 		d.cut()
 	}
-	if op.IsConvergent() && op != nir.Barrier && op != nir.Call && op != nir.CallIndirect {
-		d.cut()
-		d.segment.gate = true
+	if op.IsConvergent() && op != nir.Call && op != nir.CallIndirect {
+		if d.k.cooperates = true; op != nir.Barrier {
+			d.gate()
+		}
 	}
 	handlers[op](d, v)
 }
@@ -169,6 +170,12 @@ func (d *decoder) cut() {
 		w.send(next, on)
 		return nil
 	})
+}
+
+// gate makes the next step wait for all of a sub-group that can still reach it.
+func (d *decoder) gate() {
+	d.cut()
+	d.segment.gate = true
 }
 
 // await holds work-items back, before the next step, until ready appends them to its last

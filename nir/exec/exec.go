@@ -28,17 +28,18 @@ type Kernel struct {
 	main      *function
 	functions map[*nir.Func]*function
 
-	registers registerFile
-	layout    layout
-	shared    space // variables of a work-group
-	private   space // variables of a work-item
-	statics   map[*nir.Variable]*object
-	variables []*nir.Variable // all that are reached, but locals
-	pointedTo []*function     // those whose address is taken
-	callSites []*callSite
-	sites     int // the number of places that access memory
-	prints    bool
-	builtins  []string
+	registers  registerFile
+	layout     layout
+	shared     space // variables of a work-group
+	private    space // variables of a work-item
+	statics    map[*nir.Variable]*object
+	variables  []*nir.Variable // all that are reached, but locals
+	pointedTo  []*function     // those whose address is taken
+	callSites  []*callSite
+	sites      int  // the number of places that access memory
+	cooperates bool // it has a barrier, an atomic or a group operation
+	prints     bool
+	builtins   []string
 }
 
 // Load prepares the entry point of that name, or for "" the only one. The shader must be valid,

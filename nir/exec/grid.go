@@ -58,7 +58,7 @@ func (r *run) newGrid(l *Launch, e *nir.Entry) (*grid, error) {
 			return nil, errorf(nir.ErrInvalid, "the range does not fit in %d bits", r.shader.PointerBits)
 		}
 	}
-	if err := cmp.Or(g.setLocal(l.Local, e, r.affordableWidth()), g.setSubgroupSize(l.SubgroupSize, e)); err != nil {
+	if err := cmp.Or(g.setLocal(l.Local, e, r.preferredWidth()), g.setSubgroupSize(l.SubgroupSize, e)); err != nil {
 		return nil, err
 	}
 	for dim, n := range g.global {

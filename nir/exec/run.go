@@ -122,9 +122,12 @@ func (r *run) allocate(size int64, what string) ([]byte, error) {
 // itemBytes is the memory that each work-item of a running group needs.
 func (k *Kernel) itemBytes() int64 { return 8*int64(k.registers.slots) + int64(k.private.bytes) + 64 }
 
-// affordableWidth is how many work-items a group should have, if the choice is the executor's.
-func (r *run) affordableWidth() uint64 {
+// preferredWidth is how many work-items a group should have, if the choice is the executor's.
+func (r *run) preferredWidth() uint64 {
 	const comfortable = 16 << 20
+	if r.locals.bytes > 0 && !r.cooperates {
+		return 1 // without synchronization, local memory is safe only for a work-item that has it to itself
+	}
 	return uint64(max(1, min(usualGroupSize, min(comfortable, r.limits.Memory/2)/r.itemBytes())))
 }
 

@@ -18,8 +18,7 @@ func decodeBarrier(d *decoder, v nir.Value) {
 		d.emit(atomically(func(*worker, items) error { return nil })) // taking the lock is a fence
 	}
 	if v.ExecScope() == nir.ScopeSubgroup && d.k.entry.Vulkan {
-		d.cut() // Vulkan waits only for those that are active, which is what a gate does
-		d.segment.gate = true
+		d.gate() // Vulkan waits only for those that are active
 		return
 	}
 	d.rendezvous("barrier", v.ExecScope())
@@ -97,6 +96,7 @@ func (d *decoder) atomicSwap(v nir.Value, at *pointer) {
 // work-item after the other.
 func (d *decoder) update(at *pointer, like nir.Value, old reg, next func(w *worker, item uint16, old uint64) uint64) {
 	size, does := laneBytes(like), intent(next != nil)
+	d.k.cooperates = true
 	d.emit(atomically(func(w *worker, on items) error {
 		for old := w.col(old); len(on) > 0; {
 			data, offsets, err := at.locate(w, on, uint64(size), does)
