@@ -1,0 +1,179 @@
+package spv2nir
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spv2nir/spv2nir/internal/testenv"
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+func mustOpen(tb testing.TB, data []byte) *Program {
+	tb.Helper()
+	p, err := Open(data, nir.Limits{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return p
+}
+
+func readSample(tb testing.TB, name string) []byte {
+	tb.Helper()
+	return testenv.Read(tb, filepath.Join("testdata", name+".spv"))
+}
+
+func openSample(tb testing.TB, name string) *Program {
+	tb.Helper()
+	return mustOpen(tb, readSample(tb, name))
+}
+
+func mustCompile(tb testing.TB, p *Program, kernel string, o Options) *Kernel {
+	tb.Helper()
+	k, err := p.Compile(tb.Context(), kernel, o)
+	if err == nil {
+		err = k.Shader.Validate()
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return k
+}
+
+func wantError(t *testing.T, err, kind error, parts ...string) {
+	t.Helper()
+	if !errors.Is(err, kind) || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(err.Error(), part) }) {
+		t.Errorf("got error %v; want one that is %q and has %q", err, kind, parts)
+	}
+}
+
+func dump(t *testing.T, data []byte) string {
+	t.Helper()
+	s, err := mustOpen(t, data).Build(t.Context(), "", Options{NoLower: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s.String()
+}
+
+func TestGoldenDumps(t *testing.T) {
+	for _, name := range []string{"tour", "saxpy", "histogram", "elementary", "elementary32", "link-lib", "offset", "spec"} {
+		t.Run(name, func(t *testing.T) {
+			testenv.Golden(t, filepath.Join("testdata", name+".nir"), dump(t, readSample(t, name)))
+		})
+	}
+}
+
+func TestEveryFormOpens(t *testing.T) {
+	module := readSample(t, "histogram")
+	s, err := mustOpen(t, module).Build(t.Context(), "", Options{NoLower: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	binaryIR, err := s.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	swapped := slices.Clone(module)
+	for word := range slices.Chunk(swapped, 4) {
+		slices.Reverse(word)
+	}
+	want := mustCompile(t, mustOpen(t, module), "weigh", Options{})
+	for name, data := range map[string][]byte{
+		"byte-swapped":   swapped,
+		"padded":         append(slices.Clone(module), make([]byte, 4097)...),
+		"misaligned":     append([]byte{0}, module...)[1:],
+		"binary IR":      binaryIR,
+		"text IR":        []byte(s.String()),
+		"text, CRLF":     []byte("\ufeff" + strings.ReplaceAll(s.String(), "\n", "\r\n")),
+		"text, compiled": []byte(want.Shader.String()),
+	} {
+		p := mustOpen(t, data)
+		for range 2 { // the first compilation must leave the program as it was
+			if got := mustCompile(t, p, "weigh", Options{}); got.Shader.String() != want.Shader.String() {
+				t.Errorf("%s: got\n%v\nwant\n%v", name, got.Shader, want.Shader)
+			}
+		}
+	}
+}
+
+func TestOpenSaysWhatAFileIs(t *testing.T) {
+	for content, want := range map[string]string{
+		"":                                     "is empty",
+		"\x03\x02":                             "cut off after 2 bytes",
+		"BC\xc0\xde\x35\x14":                   "llvm-spirv FILE.bc",
+		"\x7fELF\x02\x01":                      "an ELF object",
+		"\x1f\x8b\x08":                         "unpack it",
+		"; a kernel here\n OpCapability Int8":  "spirv-as",
+		"; ModuleID = 'k.cl'\n":                "llvm-as",
+		"// sum\n__kernel void k(void) {}":     "OpenCL C source; compile it with: clang",
+		"#version 450\n":                       "glslangValidator",
+		`{"kernel": "k", "args": []}`:          "--launch",
+		"\x1b[2Jhello, and a good deal longer": `begins with "\x1b[2Jhello, and a"`,
+	} {
+		_, err := Open([]byte(content), nir.Limits{})
+		wantError(t, err, nir.ErrInvalid, want)
+	}
+}
+
+func TestCutOffModuleIsRefused(t *testing.T) {
+	module := readSample(t, "saxpy")
+	for size := range len(module) {
+		p, err := Open(module[:size], nir.Limits{})
+		if err == nil {
+			_, err = p.Compile(t.Context(), "saxpy", Options{})
+		}
+		if !errors.Is(err, nir.ErrInvalid) {
+			t.Errorf("the first %d bytes gave %v", size, err)
+		}
+	}
+}
+
+func TestLimitsReachEachStage(t *testing.T) {
+	_, err := Open(readSample(t, "saxpy"), nir.Limits{ModuleBytes: 100})
+	wantError(t, err, nir.ErrLimit, "ModuleBytes")
+
+	p, err := Open(readSample(t, "elementary"), nir.Limits{Instructions: 10})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = p.Compile(t.Context(), "", Options{Libclc: &Libclc{Path: testenv.Libclc(t, 64)}})
+	wantError(t, err, nir.ErrLimit, "Instructions")
+}
+
+func TestKernelNames(t *testing.T) {
+	for name, want := range map[string]string{
+		"wiegh": `no kernel is named "wiegh"; did you mean "weigh"?`,
+		"":      `several kernels; choose from "histogram", "weigh", "halve"`,
+	} {
+		_, err := openSample(t, "histogram").Compile(t.Context(), name, Options{})
+		wantError(t, err, nir.ErrInvalid, want)
+	}
+	_, err := openSample(t, "link-lib").Compile(t.Context(), "", Options{})
+	wantError(t, err, nir.ErrInvalid, "no kernel")
+}
+
+func TestSpecConstants(t *testing.T) {
+	p := openSample(t, "spec")
+	if text := mustCompile(t, p, "", Options{Spec: map[uint32]uint64{1: 0xabcd}}).Shader.String(); !strings.Contains(text, "abcd") {
+		t.Errorf("the value is not in\n%s", text)
+	}
+	_, err := p.Compile(t.Context(), "", Options{Spec: map[uint32]uint64{1: 0, 9: 0}})
+	wantError(t, err, nir.ErrInvalid, "id 9")
+}
+
+func TestLinkRefuses(t *testing.T) {
+	_, err := openSample(t, "link-main").Compile(t.Context(), "", Options{Libclc: &Libclc{Path: "none"}})
+	wantError(t, err, nir.ErrInvalid, "scale", "use")
+
+	_, err = Link(openSample(t, "elementary"), openSample(t, "elementary32"))
+	wantError(t, err, nir.ErrInvalid, "64-bit and 32-bit")
+
+	twice, err := Link(openSample(t, "saxpy"), openSample(t, "saxpy"))
+	if err == nil {
+		_, err = twice.Compile(t.Context(), "saxpy", Options{})
+	}
+	wantError(t, err, nir.ErrInvalid, "saxpy")
+}
