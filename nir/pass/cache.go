@@ -89,7 +89,9 @@ func optimizeCopy(ctx context.Context, source *nir.Func, o *Options) (*nir.Func,
 	}
 	opt := newOptimizer(ctx, o.Target.FlushDenormals)
 	defer opt.release()
-	return f, opt.optimize(f)
+	err := opt.optimize(f)
+	f.Compact() // so that it no longer names what it has ceased to use
+	return f, err
 }
 
 // constantFunc returns a function like hook that always gives one answer.

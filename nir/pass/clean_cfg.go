@@ -11,6 +11,8 @@ type cleaner struct {
 	f        *nir.Func
 	blocks   []blockState
 	incoming []nir.Incoming
+
+	droppedBranch bool // so values have changed, and not only blocks
 }
 
 type blockState struct {
@@ -28,6 +30,7 @@ func (o *optimizer) cleanCFG() (changed bool) {
 		return false
 	}
 	c := &o.cleaner
+	c.droppedBranch = false
 	if c.prepare(o.f, o.currentFlow()); c.bypassEmpty(&o.flow) {
 		changed, o.flowIsOld = true, true
 		c.prepare(o.f, o.currentFlow())
@@ -42,6 +45,7 @@ func (o *optimizer) cleanCFG() (changed bool) {
 		o.flowIsOld = true
 		c.renamePreds()
 	}
+	o.unsettled = o.unsettled || c.droppedBranch
 	return changed || joined
 }
 
@@ -75,7 +79,7 @@ func (c *cleaner) bypassEmpty(flow *nir.Flow) (changed bool) {
 		}
 		if n > 0 && oneTarget && b.Terminator().Op() != nir.Jump {
 			jumpInstead(b.Terminator(), b.Succ(0))
-			changed = true
+			changed, c.droppedBranch = true, true
 		}
 		if i > 0 && c.isDetour(flow, b) {
 			c.blocks[b.ID()].heir = int32(b.Succ(0).ID())
@@ -168,7 +172,7 @@ func (c *cleaner) flatten(b nir.Block) bool {
 		phi.ReplaceWith(at.BCSel(branch.Src(0), x, y))
 	}
 	jumpInstead(branch, join)
-	c.blocks[join.ID()].preds = 1
+	c.blocks[join.ID()].preds, c.droppedBranch = 1, true
 	return true
 }
 

@@ -85,12 +85,13 @@ func (s *simplifier) isDefinedBefore(v nir.Value, b nir.Block) bool {
 }
 
 // revisitLoopPhis looks again at the phis whose sources had not all been simplified.
-func (s *simplifier) revisitLoopPhis(f *nir.Func) {
+func (s *simplifier) revisitLoopPhis(f *nir.Func) (changed bool) {
 	for _, id := range s.loopPhis {
 		phi := f.Value(int(id))
 		if only, _ := s.onlySource(phi); only != keep {
 			phi.ReplaceWith(only)
-			s.changed, s.unsettled = true, true
+			changed = true
 		}
 	}
+	return changed
 }

@@ -21,6 +21,7 @@ type optimizer struct {
 
 	flow      nir.Flow
 	flowIsOld bool
+	unsettled bool // a pass has done something that the simplifier should look at
 
 	usage      usage
 	promoter   promoter
@@ -69,27 +70,27 @@ func (o *optimizer) currentFlow() *nir.Flow {
 // maxRounds keeps the cost linear where each round uncovers just a little more. Real code settles in two to six.
 const maxRounds = 16
 
-// optimize repeats all the passes for as long as one may have made work for another, and compacts f.
+// optimize repeats all the passes for as long as one may have made work for another.
 func (o *optimizer) optimize(f *nir.Func) error {
 	o.begin(f)
+	o.promote()
 	for range maxRounds {
-		promoted := o.promote()
-		simplified := o.simplify(allRules)
+		o.unsettled = false
+		changed := o.simplify(allRules)
 		if o.isCancelled() {
-			return o.ctx.Err()
-		}
-		swept := o.dce()
-		reshaped := o.cleanCFG()
-		mayPromoteMore := len(f.Locals()) > 0 && (promoted || simplified || swept)
-		if !mayPromoteMore && !reshaped && !o.simplifier.unsettled {
 			break
 		}
-		if o.marker.count < f.ValueBound()/4 {
+		changed = o.dce() || changed
+		o.cleanCFG()
+		if garbage := f.ValueBound() - o.marker.count; garbage > 64+o.marker.count/2 {
 			f.Compact()
 			o.flowIsOld = true
 		}
+		promoted := changed && o.promote()
+		if !promoted && !o.unsettled {
+			break
+		}
 	}
-	f.Compact()
 	return o.ctx.Err()
 }
 

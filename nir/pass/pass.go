@@ -86,13 +86,15 @@ func indexOf(name string) int {
 // the target asks for. What remains is the entry points, or if there are none the exported
 // functions, and whatever they need.
 func Lower(ctx context.Context, s *nir.Shader, o Options) error {
-	if err := Run(ctx, s, o, "link", "inline", "remove-unused", "optimize", "remove-unused"); err != nil {
-		return err
+	err := Run(ctx, s, o, "link")
+	if err == nil && len(s.Printfs) > 0 { // while the functions are still small
+		err = Run(ctx, s, o, "remove-unused", "printf")
 	}
-	if len(s.Printfs) > 0 { // only now, so that the table holds no format that is never printed
-		if err := Run(ctx, s, o, "printf", "optimize", "remove-unused"); err != nil {
-			return err
-		}
+	if err == nil {
+		err = Run(ctx, s, o, "inline", "remove-unused", "optimize", "remove-unused")
+	}
+	if err != nil {
+		return err
 	}
 	return lowerForTarget(ctx, s, o)
 }

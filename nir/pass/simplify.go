@@ -33,9 +33,8 @@ type simplifier struct {
 	loopPhis  []int32
 	available valueTable
 
-	changed   bool
-	cutEdges  bool
-	unsettled bool // something changed behind the walk, so another may find more
+	changed  bool
+	cutEdges bool
 }
 
 const anyExit = -1
@@ -43,7 +42,7 @@ const anyExit = -1
 func (o *optimizer) simplify(rules ruleSet) (changed bool) {
 	f, s := o.f, &o.simplifier
 	s.rules, s.flush, s.flow = rules, o.flush, o.currentFlow()
-	s.changed, s.cutEdges, s.unsettled = false, false, false
+	s.changed, s.cutEdges = false, false
 	s.exits, s.loopPhis = zeroed(s.exits, f.BlockBound()), s.loopPhis[:0]
 	s.available.reset()
 
@@ -55,9 +54,11 @@ func (o *optimizer) simplify(rules ruleSet) (changed bool) {
 			s.block(b)
 		}
 	}
-	s.revisitLoopPhis(f)
+	if s.revisitLoopPhis(f) {
+		s.changed, o.unsettled = true, true
+	}
 	if s.cutEdges {
-		o.flowIsOld, s.unsettled = true, true
+		o.flowIsOld, o.unsettled = true, true
 		o.removeUnreachable()
 	}
 	return s.changed
