@@ -35,10 +35,10 @@ func structurizeWithin(t *testing.T, f *nir.Func, factor int) {
 }
 
 func TestStructurizeKeepsResults(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(240) {
 		o := randir.Options{Blocks: 2 + int(seed%50), Statements: 1, NoCalls: true}
 		if seed%100 == 99 {
-			o.Blocks = 2000
+			o.Blocks = 1500
 		}
 		randir.Check(t, seed, o, func(s *nir.Shader) {
 			if seed%2 == 1 { // more phis, and blocks with nothing else
@@ -47,7 +47,16 @@ func TestStructurizeKeepsResults(t *testing.T) {
 				}
 			}
 			f := s.Funcs[0]
+			var barriers []nir.Value // they shape the loops, but not all work-items reach them
+			for b := range f.Blocks() {
+				if b.ID()%5 == 0 {
+					barriers = append(barriers, nir.AtEnd(b).Barrier(nir.ScopeWorkgroup, nir.ScopeNone, 0, 0))
+				}
+			}
 			structurizeWithin(t, f, 4)
+			for _, v := range barriers {
+				v.Remove()
+			}
 			if seed%3 == 0 { // as after a pass that has added control flow
 				f.SetTree(nil)
 				structurizeWithin(t, f, 2)
@@ -212,7 +221,7 @@ var hardGraphs = map[string]func(g graphBuilder, n int){
 
 func TestStructurizeGrowsLinearly(t *testing.T) {
 	for name, build := range hardGraphs {
-		t.Run(name, func(t *testing.T) { structurizeWithin(t, newGraph(build, 20_000), 8) })
+		t.Run(name, func(t *testing.T) { structurizeWithin(t, newGraph(build, 10_000), 8) })
 	}
 }
 

@@ -45,7 +45,7 @@ const ownShare = 8
 
 func (c *carrier) reset(flow *nir.Flow, size int) {
 	c.flow, c.marks, c.plan = flow, c.marks[:0], 0
-	c.reserveSteps, c.reservePhis = 1<<16+min(size, 1<<24)*32, 1<<10+size*2
+	c.reserveSteps, c.reservePhis = 1<<18+4*size, 1<<12+size
 }
 
 // afford reports whether that many phi sources may be added on behalf of so many definitions and uses.

@@ -64,11 +64,7 @@ func (s *state) dispatch(entries []entry) {
 		at := nir.AtEnd(via)
 		labels[i], entries[i].via = nir.Incoming{Pred: via, Value: at.Imm32(s.flow.Rank(e.to))}, via
 		at.Jump(header)
-		for edge := range e.from.NumSuccs() {
-			if e.from.Succ(edge) == e.to {
-				e.from.SetSucc(edge, via)
-			}
-		}
+		retarget(e.from, e.to, via)
 	}
 	at := nir.AtEnd(header)
 	selector := at.Phi(nir.ShapeOf(32, 1), labels...)

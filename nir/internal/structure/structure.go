@@ -1,9 +1,10 @@
 // Package structure turns any control-flow graph into nested ifs and loops, copying no block.
 //
-// It works in five steps, one to a file:
+// It works in five steps:
 //
 //  1. Switches become chains of branches.
-//  2. Each cycle with several entries gets one header, which dispatches to them.
+//  2. Each cycle with several entries gets one header, which dispatches to them. Loops that
+//     share a header get one each where a barrier can tell the difference.
 //  3. Each block gets its place: in an arm of its only predecessor, or else after the innermost
 //     construct that holds all its predecessors, outside the loops that it is no part of.
 //  4. The blocks are wired up in that order. An edge that is no arm, break or continue falls
@@ -62,6 +63,9 @@ func (s *state) build(f *nir.Func) {
 		s.lowerSwitches()
 		s.flow.Compute(f)
 	}
+	if s.splitSharedHeaders() {
+		s.flow.Compute(f)
+	}
 	s.place()
 	s.wire()
 	s.mendValues()
@@ -94,6 +98,15 @@ func (s *state) undef(shape nir.Shape) nir.Value {
 	return v
 }
 
+// retarget makes the edge from one block to another lead to a third.
+func retarget(from, old, to nir.Block) {
+	for i := range from.NumSuccs() {
+		if from.Succ(i) == old {
+			from.SetSucc(i, to)
+		}
+	}
+}
+
 func hasPhis(b nir.Block) bool { return b.First().Op() == nir.Phi }
 
 // extended returns s with at least n elements.
@@ -113,9 +126,9 @@ func pop[T any](stack *[]T) T {
 	return top
 }
 
-// groups sorts items by key, keeping the order of equal ones, and calls visit with each group.
+// groups sorts items by key, and calls visit with each group.
 func groups[T any](items []T, key func(T) int, visit func([]T)) {
-	slices.SortStableFunc(items, func(a, b T) int { return key(a) - key(b) })
+	slices.SortFunc(items, func(a, b T) int { return key(a) - key(b) })
 	for start, end := 0, 0; start < len(items); start = end {
 		for end < len(items) && key(items[end]) == key(items[start]) {
 			end++

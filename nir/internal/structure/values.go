@@ -89,13 +89,22 @@ func (s *state) mendPhis(b nir.Block, firstNew int) {
 				c.slots[slotOf[phi.Pred(i).ID()]].value = src
 			}
 			s.carry(phi.Shape())
-			phi.SetIncoming(s.sources(b, s.requests, phi.Shape()))
+			s.setSources(phi, s.sources(b, s.requests, phi.Shape()))
 		default:
 			s.spillPhi(phi)
 		}
 	}
 	for i := s.info(b).passages; i != 0; i = s.passages[i].previous {
 		slotOf[s.passages[i].from.ID()] = 0
+	}
+}
+
+// setSources finishes a phi, which goes if its paths have met before its block.
+func (s *state) setSources(phi nir.Value, sources []nir.Incoming) {
+	if first := sources[0]; len(sources) == 1 && s.flow.Dominates(first.Value.Block(), first.Pred) {
+		phi.ReplaceWith(first.Value)
+	} else {
+		phi.SetIncoming(sources)
 	}
 }
 
