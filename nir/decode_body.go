@@ -132,7 +132,9 @@ func (d *decoder) instruction(f *Func, block, id uint32) Op {
 	}
 	fm := &d.forms[n]
 	nsrc := f.beginOperands(fm.srcs)
-	f.instrs[id] = instr{fm.op, fm.shape, fm.flags, nsrc, uint32(len(f.words)), block, id - 1, id + 1}
+	in := &f.instrs[id] // set field by field: copying a record that was just built stalls the processor
+	in.op, in.shape, in.flags, in.nsrc = fm.op, fm.shape, fm.flags, nsrc
+	in.args, in.block, in.prev, in.next = uint32(len(f.words)), block, id-1, id+1
 	for range fm.srcs {
 		f.words = append(f.words, d.source(f, id))
 	}

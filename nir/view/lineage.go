@@ -35,6 +35,9 @@ func takeSnapshot(f *nir.Func) *snapshot {
 	}
 	for i := range s.instrs {
 		for _, src := range f.Value(s.instrs[i].id).Srcs() {
+			if src.Op() == nir.Mov { // the next pass may well look through it
+				src = src.Src(0)
+			}
 			s.instrs[i].srcs = append(s.instrs[i].srcs, s.byID[src.ID()]-1)
 		}
 	}
