@@ -11,12 +11,13 @@ import (
 var targetPasses = [...]struct {
 	lowering nir.Lowerings
 	name     string
+	apply    func(*nir.Func) (changed bool)
 }{
-	{nir.LowerWorkItems, "lower-work-items"},
-	{nir.LowerConversions, "lower-conversions"},
-	{nir.LowerSmallBits, "lower-small-bits"},
-	{nir.LowerWideVectors, "lower-wide-vectors"},
-	{nir.LowerInt64, "lower-int64"},
+	{nir.LowerWorkItems, "lower-work-items", LowerWorkItems},
+	{nir.LowerConversions, "lower-conversions", LowerConversions},
+	{nir.LowerSmallBits, "lower-small-bits", LowerSmallBits},
+	{nir.LowerWideVectors, "lower-wide-vectors", LowerWideVectors},
+	{nir.LowerInt64, "lower-int64", LowerInt64},
 }
 
 // lowerForTarget applies the lowerings that the target asks for, and optimizes what they build.
@@ -32,4 +33,13 @@ func lowerForTarget(ctx context.Context, s *nir.Shader, o Options) error {
 		return nil
 	}
 	return Run(ctx, s, o, slices.Concat(lowerings, []string{"optimize"}, lowerings, []string{"cse", "dce"})...)
+}
+
+// lowerAgain is for a pass that runs after [Lower], and may add what the target has asked away.
+func lowerAgain(f *nir.Func, asked nir.Lowerings) {
+	for _, p := range targetPasses {
+		if asked&p.lowering != 0 {
+			p.apply(f)
+		}
+	}
 }
