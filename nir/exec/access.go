@@ -41,19 +41,11 @@ func (d *decoder) loadArgument(v nir.Value, offset int64, isPointer bool) {
 
 func (d *decoder) load(v nir.Value, from *pointer) {
 	dests, size, isBool := d.dests(v), laneBytes(v), v.Bits() == 1
-	d.emitAccess(v, func(w *worker, on items) error {
-		for len(on) > 0 {
-			data, offsets, err := from.locate(w, on, uint64(size*len(dests)), reading)
-			if err != nil {
-				return err
-			}
-			for lane, dest := range dests {
-				gather(w.col(dest), on[:len(offsets)], data[lane*size:], offsets, size, isBool)
-			}
-			on = on[len(offsets):]
+	d.emitAccess(v, from.step(size*len(dests), reading, func(w *worker, on items, data []byte, offsets []int) {
+		for lane, dest := range dests {
+			gather(w.col(dest), on, data[lane*size:], offsets, size, isBool)
 		}
-		return nil
-	})
+	}))
 }
 
 func (d *decoder) store(v nir.Value, to *pointer, value nir.Value) {
@@ -61,27 +53,19 @@ func (d *decoder) store(v nir.Value, to *pointer, value nir.Value) {
 }
 
 func (d *decoder) storeLanes(v nir.Value, to *pointer, lanes []reg, size int) {
-	d.emitAccess(v, func(w *worker, on items) error {
-		for len(on) > 0 {
-			data, offsets, err := to.locate(w, on, uint64(size*len(lanes)), writing)
-			if err != nil {
-				return err
-			}
-			for lane, src := range lanes {
-				scatter(w.col(src), on[:len(offsets)], data[lane*size:], offsets, size)
-			}
-			on = on[len(offsets):]
+	d.emitAccess(v, to.step(size*len(lanes), writing, func(w *worker, on items, data []byte, offsets []int) {
+		for lane, src := range lanes {
+			scatter(w.col(src), on, data[lane*size:], offsets, size)
 		}
-		return nil
-	})
+	}))
 }
 
 // emitAccess treats a volatile access like an atomic one, as OpenCL 1 kernels spin on them.
-func (d *decoder) emitAccess(v nir.Value, access step) {
+func (d *decoder) emitAccess(v nir.Value, do step) {
 	if v.Access()&(nir.AccessVolatile|nir.AccessCoherent) != 0 {
-		access = atomically(access)
+		do = atomically(do)
 	}
-	d.emit(access)
+	d.emit(do)
 }
 
 func gather(col []uint64, on items, data []byte, offsets []int, size int, isBool bool) {
@@ -141,15 +125,16 @@ func (d *decoder) copy(v nir.Value, size reg) {
 			if n == 0 {
 				continue
 			}
-			src, err := from.bytes(w, i, 0, n, reading)
+			src, err := from.clipped(w, i, n, reading)
 			if err != nil {
 				return err
 			}
-			dst, err := to.bytes(w, i, 0, n, writing)
+			dst, err := to.clipped(w, i, n, writing)
 			if err != nil {
 				return err
 			}
-			if err := w.spend(i, int64(copy(dst, src)/bytesPerStep)); err != nil {
+			clear(dst[copy(dst, src):])
+			if err := w.spend(i, int64(len(dst)/bytesPerStep)); err != nil {
 				return err
 			}
 		}

@@ -56,6 +56,13 @@ func coordinates(id []uint64) string {
 	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(id), "[]"), " ", ", ") + ")"
 }
 
+func byteCount(n uint64) string {
+	if n == 1 {
+		return "1 byte"
+	}
+	return fmt.Sprintf("%d bytes", n)
+}
+
 func errorf(kind error, format string, args ...any) *Error {
 	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }

@@ -27,6 +27,9 @@ type Launch struct {
 	// Globals carries program-scope variables from launch to launch. If nil, they start afresh.
 	Globals *Globals
 
+	// Robust makes loads, stores, copies and atomics outside a [Buffer] harmless, as on a GPU with
+	// robust buffer access: the bytes outside read as zeros and are not written. Without it they are errors.
+	Robust bool
 	// PrintfBytes is the size of the printf buffer; 0 means 1 MiB.
 	PrintfBytes int
 	Limits      Limits

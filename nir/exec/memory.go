@@ -21,6 +21,7 @@ type object struct {
 	home       home
 	at         uint64 // of any other, its place in the memory of a work-group or work-item
 	readOnly   bool
+	isBuffer   bool
 
 	name     string // for messages, unless it is a variable
 	variable *nir.Variable
@@ -165,11 +166,11 @@ func (r *run) find(address uint64) *object {
 func (r *run) mapBuffer(name string, data []byte) (*object, error) {
 	const recently = 64
 	for _, o := range r.buffers.objects[max(0, len(r.buffers.objects)-recently):] {
-		if len(data) > 0 && len(o.data) == len(data) && &o.data[0] == &data[0] && !o.readOnly {
+		if len(data) > 0 && len(o.data) == len(data) && &o.data[0] == &data[0] && o.isBuffer {
 			return o, nil
 		}
 	}
-	o := &object{name: name, size: uint64(len(data)), data: data}
+	o := &object{name: name, size: uint64(len(data)), data: data, isBuffer: true}
 	return o, r.buffers.add(o, bufferAlign)
 }
 

@@ -61,15 +61,15 @@ func (p *pointer) checked(w *worker, item uint16, address, size uint64, does int
 	const nearNull = 1 << 20
 	switch {
 	case o == nil && address < nearNull:
-		return nil, w.fault(item, "a %s of %d bytes goes through a null pointer, at offset %d", does, size, address)
+		return nil, w.fault(item, "a %s of %s goes through a null pointer, at offset %d", does, byteCount(size), address)
 	case o == nil:
-		return nil, w.fault(item, "a %s of %d bytes is at the address %#x, where there is no memory", does, size, address)
+		return nil, w.fault(item, "a %s of %s is at the address %#x, where there is no memory", does, byteCount(size), address)
 	case o.holds(address, size):
 		return nil, w.fault(item, "it writes to %s, which is read-only", o)
 	}
 	unused := 64 - w.run.shader.PointerBits
 	offset := int64((address-o.base)<<unused) >> unused
-	return nil, w.fault(item, "a %s of %d bytes at offset %d is outside %s, which has %d bytes", does, size, offset, o, o.size)
+	return nil, w.fault(item, "a %s of %s at offset %d is outside %s, which has %s", does, byteCount(size), offset, o, byteCount(o.size))
 }
 
 // bytes returns the size bytes that lie offset past where p points for one work-item.
@@ -87,12 +87,52 @@ func (p *pointer) bytes(w *worker, item uint16, offset, size uint64, does intent
 	return data[at:][:size], nil
 }
 
+// clipped is like bytes, but in a robust launch it returns what there is of them in a buffer.
+func (p *pointer) clipped(w *worker, item uint16, size uint64, does intent) ([]byte, error) {
+	bytes, err := p.bytes(w, item, 0, size, does)
+	if err == nil || !w.run.launch.Robust {
+		return bytes, err
+	}
+	address := p.address(w, item)
+	if o := p.object(w, address); o != nil && o.isBuffer {
+		return o.data[min(address-o.base, o.size):], nil
+	}
+	return nil, err
+}
+
+// An access reads or writes data at one offset for each work-item.
+type access func(w *worker, on items, data []byte, offsets []int)
+
+// step returns the step that checks and makes an access of size bytes, at most those of one value.
+func (p *pointer) step(size int, does intent, do access) step {
+	return func(w *worker, on items) error {
+		for len(on) > 0 {
+			data, offsets := p.locate(w, on, uint64(size), does)
+			if len(offsets) > 0 {
+				do(w, on[:len(offsets)], data, offsets)
+				on = on[len(offsets):]
+				continue
+			}
+			inside, err := p.clipped(w, on[0], uint64(size), does)
+			if err != nil {
+				return err
+			}
+			whole := append(make([]byte, 0, size), inside...)[:size]
+			if do(w, on[:1], whole, []int{0}); does == writing {
+				copy(inside, whole)
+			}
+			on = on[1:]
+		}
+		return nil
+	}
+}
+
 // locate is bytes for many work-items. It takes those at the start of on that touch the same
-// object, at least one, and returns their offsets in its data.
-func (p *pointer) locate(w *worker, on items, size uint64, does intent) (data []byte, offsets []int, err error) {
-	o, err := p.checked(w, on[0], p.address(w, on[0]), size, does)
-	if err != nil {
-		return nil, nil, err
+// object, and may, and returns their offsets in its data.
+func (p *pointer) locate(w *worker, on items, size uint64, does intent) (data []byte, offsets []int) {
+	o := p.object(w, p.address(w, on[0]))
+	if o == nil || size > o.size || does == writing && o.readOnly {
+		return nil, nil
 	}
 	data, stride := w.storage(o)
 	values, start, last := w.col(p.value), o.base-w.col(p.base)[0], o.size-size
@@ -110,5 +150,5 @@ func (p *pointer) locate(w *worker, on items, size uint64, does intent) (data []
 			w.run.printed.claim(on[n], at, int(size))
 		}
 	}
-	return data, offsets, nil
+	return data, offsets
 }

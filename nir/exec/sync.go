@@ -97,20 +97,13 @@ func (d *decoder) atomicSwap(v nir.Value, at *pointer) {
 func (d *decoder) update(at *pointer, like nir.Value, old reg, next func(w *worker, item uint16, old uint64) uint64) {
 	size, does := laneBytes(like), intent(next != nil)
 	d.k.cooperates = true
-	d.emit(atomically(func(w *worker, on items) error {
-		for old := w.col(old); len(on) > 0; {
-			data, offsets, err := at.locate(w, on, uint64(size), does)
-			if err != nil {
-				return err
+	d.emit(atomically(at.step(size, does, func(w *worker, on items, data []byte, offsets []int) {
+		old := w.col(old)
+		for n, i := range on {
+			cell := data[offsets[n]:][:size]
+			if old[i] = getLane(cell); next != nil {
+				putLane(cell, next(w, i, old[i]))
 			}
-			for n, offset := range offsets {
-				i, cell := on[n], data[offset:][:size]
-				if old[i] = getLane(cell); next != nil {
-					putLane(cell, next(w, i, old[i]))
-				}
-			}
-			on = on[len(offsets):]
 		}
-		return nil
-	}))
+	})))
 }
