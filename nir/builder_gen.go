@@ -487,6 +487,52 @@ func (b *Builder) Unreachable() Value {
 	return b.intrinsic(Unreachable, Shape{}, nil)
 }
 
+// InlineAsm runs assembly for the hardware. Its result only names it to [InlineAsmOutput].
+func (b *Builder) InlineAsm(asmTarget string, asmText string, asmConstraints string, asmSideEffects bool, args ...Value) Value {
+	return b.intrinsic(InlineAsm, Shape{}, args, b.f.encodeString(asmTarget), b.f.encodeString(asmText), b.f.encodeString(asmConstraints), b.f.encodeBool(asmSideEffects))
+}
+
+// InlineAsmOutput is one output of an [InlineAsm], counted from 0 by [Value.Field].
+func (b *Builder) InlineAsmOutput(shape Shape, asm Value, field int) Value {
+	return b.intrinsic(InlineAsmOutput, shape, []Value{asm}, b.f.encodeNumber(field))
+}
+
+// ImageBlockRead reads raw bytes of a 2D image for a sub-group: a column for each work-item, a row
+// for each lane. X is in bytes.
+func (b *Builder) ImageBlockRead(shape Shape, image, coord Value) Value {
+	return b.intrinsic(ImageBlockRead, shape, []Value{image, coord})
+}
+
+// ImageBlockWrite writes the bytes that [ImageBlockRead] reads.
+func (b *Builder) ImageBlockWrite(image, coord, data Value) Value {
+	return b.intrinsic(ImageBlockWrite, Shape{}, []Value{image, coord, data})
+}
+
+// MediaBlockRead reads a raw rectangle of a 2D image and deals it to a sub-group.
+func (b *Builder) MediaBlockRead(shape Shape, image, coord, width, height Value) Value {
+	return b.intrinsic(MediaBlockRead, shape, []Value{image, coord, width, height})
+}
+
+// MediaBlockWrite writes the rectangle that [MediaBlockRead] reads.
+func (b *Builder) MediaBlockWrite(image, coord, width, height, data Value) Value {
+	return b.intrinsic(MediaBlockWrite, Shape{}, []Value{image, coord, width, height, data})
+}
+
+// BindlessImage turns a number that the driver has given out into an image.
+func (b *Builder) BindlessImage(handle Value) Value {
+	return b.intrinsic(BindlessImage, Shape{}, []Value{handle})
+}
+
+// BindlessSampler turns a number that the driver has given out into a sampler.
+func (b *Builder) BindlessSampler(handle Value) Value {
+	return b.intrinsic(BindlessSampler, Shape{}, []Value{handle})
+}
+
+// BindlessSampledImage turns a number that the driver has given out into an image and its sampler.
+func (b *Builder) BindlessSampledImage(handle Value) Value {
+	return b.intrinsic(BindlessSampledImage, Shape{}, []Value{handle})
+}
+
 // DerefModeIs reports whether a generic pointer points into an address space.
 func (b *Builder) DerefModeIs(pointer Value, mode Mode) Value {
 	return b.intrinsic(DerefModeIs, Shape{}, []Value{pointer}, uint32(mode))
@@ -515,6 +561,11 @@ func (b *Builder) LoadPrintfBuffer() Value {
 // LoadPrintfBufferSize is the size of the printf buffer in bytes.
 func (b *Builder) LoadPrintfBufferSize() Value {
 	return b.intrinsic(LoadPrintfBufferSize, Shape{}, nil)
+}
+
+// ShaderClock reads the 64-bit clock that its memory scope shares, low half first.
+func (b *Builder) ShaderClock(memoryScope Scope) Value {
+	return b.intrinsic(ShaderClock, Shape{}, nil, uint32(memoryScope))
 }
 
 // DerefArrayLength is the number of elements that a run-time array has up to the end of its buffer.
@@ -686,6 +737,84 @@ func (b *Builder) LoadScratch(shape Shape, offset Value, access Access, align in
 // StoreScratch writes to private memory.
 func (b *Builder) StoreScratch(offset, value Value, access Access, align int) Value {
 	return b.intrinsic(StoreScratch, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align))
+}
+
+// LoadSampler is the handle of a sampler that the program defines.
+func (b *Builder) LoadSampler(addressing Addressing, filter Filter, normalized bool) Value {
+	return b.intrinsic(LoadSampler, Shape{}, nil, uint32(addressing), uint32(filter), b.f.encodeBool(normalized))
+}
+
+// ImageLoad reads one texel, as red, green, blue and alpha.
+func (b *Builder) ImageLoad(bits int, image, coord, sample, lod Value, imageDim ImageDim, imageArray bool, imageFormat ImageFormat, texel Texel, access Access) Value {
+	return b.intrinsic(ImageLoad, ShapeOf(bits, 0), []Value{image, coord, sample, lod}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(imageFormat), uint32(texel), uint32(access))
+}
+
+// ImageStore writes one texel, converting it to the image's format.
+func (b *Builder) ImageStore(image, coord, sample, lod, color Value, imageDim ImageDim, imageArray bool, imageFormat ImageFormat, texel Texel, access Access) Value {
+	return b.intrinsic(ImageStore, Shape{}, []Value{image, coord, sample, lod, color}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(imageFormat), uint32(texel), uint32(access))
+}
+
+// ImageAtomicLoad is [DerefAtomicLoad] on a texel of one channel.
+func (b *Builder) ImageAtomicLoad(bits int, image, coord, sample Value, imageDim ImageDim, imageArray bool, imageFormat ImageFormat, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(ImageAtomicLoad, ShapeOf(bits, 0), []Value{image, coord, sample}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(imageFormat), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// ImageAtomicStore is [DerefAtomicStore] on a texel of one channel.
+func (b *Builder) ImageAtomicStore(image, coord, sample, value Value, imageDim ImageDim, imageArray bool, imageFormat ImageFormat, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(ImageAtomicStore, Shape{}, []Value{image, coord, sample, value}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(imageFormat), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// ImageAtomic is [DerefAtomic] on a texel of one channel.
+func (b *Builder) ImageAtomic(image, coord, sample, value Value, imageDim ImageDim, imageArray bool, imageFormat ImageFormat, atomic Atomic, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(ImageAtomic, Shape{}, []Value{image, coord, sample, value}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(imageFormat), uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// ImageAtomicSwap is [DerefAtomicSwap] on a texel of one channel.
+func (b *Builder) ImageAtomicSwap(image, coord, sample, expected, value Value, imageDim ImageDim, imageArray bool, imageFormat ImageFormat, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(ImageAtomicSwap, Shape{}, []Value{image, coord, sample, expected, value}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(imageFormat), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+}
+
+// ImageSample reads an image through a sampler, at a level of detail. The offset is in texels, and
+// has no lane for the layer.
+func (b *Builder) ImageSample(bits int, image, sampler, coord, offset, lod Value, imageDim ImageDim, imageArray bool, texel Texel) Value {
+	return b.intrinsic(ImageSample, ShapeOf(bits, 0), []Value{image, sampler, coord, offset, lod}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(texel))
+}
+
+// ImageSampleGrad is [ImageSample] at the level that two gradients select. The offset is in texels,
+// and has no lane for the layer.
+func (b *Builder) ImageSampleGrad(bits int, image, sampler, coord, offset, ddx, ddy Value, imageDim ImageDim, imageArray bool, texel Texel) Value {
+	return b.intrinsic(ImageSampleGrad, ShapeOf(bits, 0), []Value{image, sampler, coord, offset, ddx, ddy}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(texel))
+}
+
+// ImageGather is one channel of the four texels that a linear filter would blend. The offset is in
+// texels, and has no lane for the layer.
+func (b *Builder) ImageGather(bits int, image, sampler, coord, offset, channel Value, imageDim ImageDim, imageArray bool, texel Texel) Value {
+	return b.intrinsic(ImageGather, ShapeOf(bits, 0), []Value{image, sampler, coord, offset, channel}, uint32(imageDim), b.f.encodeBool(imageArray), uint32(texel))
+}
+
+// ImageSize is the extent of one level in each dimension, and then the number of layers.
+func (b *Builder) ImageSize(lanes int, image, lod Value, imageDim ImageDim, imageArray bool) Value {
+	return b.intrinsic(ImageSize, ShapeOf(0, lanes), []Value{image, lod}, uint32(imageDim), b.f.encodeBool(imageArray))
+}
+
+// ImageLevels is the number of levels of detail.
+func (b *Builder) ImageLevels(image Value, imageDim ImageDim, imageArray bool) Value {
+	return b.intrinsic(ImageLevels, Shape{}, []Value{image}, uint32(imageDim), b.f.encodeBool(imageArray))
+}
+
+// ImageSamples is the number of samples in a texel.
+func (b *Builder) ImageSamples(image Value, imageDim ImageDim, imageArray bool) Value {
+	return b.intrinsic(ImageSamples, Shape{}, []Value{image}, uint32(imageDim), b.f.encodeBool(imageArray))
+}
+
+// ImageChannelOrder is OpenCL's cl_channel_order of the image, less CL_R.
+func (b *Builder) ImageChannelOrder(image Value, imageDim ImageDim, imageArray bool) Value {
+	return b.intrinsic(ImageChannelOrder, Shape{}, []Value{image}, uint32(imageDim), b.f.encodeBool(imageArray))
+}
+
+// ImageChannelType is OpenCL's cl_channel_type of the image, less CL_SNORM_INT8.
+func (b *Builder) ImageChannelType(image Value, imageDim ImageDim, imageArray bool) Value {
+	return b.intrinsic(ImageChannelType, Shape{}, []Value{image}, uint32(imageDim), b.f.encodeBool(imageArray))
 }
 
 // Barrier waits for the work-items of its execution scope, and orders memory.

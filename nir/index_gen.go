@@ -76,6 +76,209 @@ func (x Access) String() string {
 	return accessEnum.format(uint32(x))
 }
 
+// An ImageDim is the geometry of an image, layers aside.
+type ImageDim uint32
+
+// The values of [ImageDim].
+const (
+	// ImageDim1D is a row of texels.
+	ImageDim1D ImageDim = iota
+	// ImageDim2D is a rectangle of texels.
+	ImageDim2D
+	// ImageDim3D is a box of texels.
+	ImageDim3D
+	// ImageDimCube is the six faces of a cube.
+	ImageDimCube
+	// ImageDimBuffer is a row of texels that lies in a buffer.
+	ImageDimBuffer
+	// ImageDimMSAA is a rectangle of texels that have several samples each.
+	ImageDimMSAA
+)
+
+var imageDimEnum = enum{
+	names: []string{"1d", "2d", "3d", "cube", "buffer", "msaa"},
+	set:   false,
+}
+
+// String returns the name that the text form uses.
+func (x ImageDim) String() string {
+	return imageDimEnum.format(uint32(x))
+}
+
+// An ImageFormat is the layout of a texel, named as in GLSL.
+type ImageFormat uint32
+
+// The values of [ImageFormat].
+const (
+	// ImageFormatUnknown leaves the format to the image that is bound.
+	ImageFormatUnknown ImageFormat = iota
+	// ImageFormatRGBA32F is rgba32f.
+	ImageFormatRGBA32F
+	// ImageFormatRGBA16F is rgba16f.
+	ImageFormatRGBA16F
+	// ImageFormatR32F is r32f.
+	ImageFormatR32F
+	// ImageFormatRGBA8 is rgba8.
+	ImageFormatRGBA8
+	// ImageFormatRGBA8Snorm is rgba8_snorm.
+	ImageFormatRGBA8Snorm
+	// ImageFormatRG32F is rg32f.
+	ImageFormatRG32F
+	// ImageFormatRG16F is rg16f.
+	ImageFormatRG16F
+	// ImageFormatR11FG11FB10F is r11f_g11f_b10f.
+	ImageFormatR11FG11FB10F
+	// ImageFormatR16F is r16f.
+	ImageFormatR16F
+	// ImageFormatRGBA16 is rgba16.
+	ImageFormatRGBA16
+	// ImageFormatRGB10A2 is rgb10_a2.
+	ImageFormatRGB10A2
+	// ImageFormatRG16 is rg16.
+	ImageFormatRG16
+	// ImageFormatRG8 is rg8.
+	ImageFormatRG8
+	// ImageFormatR16 is r16.
+	ImageFormatR16
+	// ImageFormatR8 is r8.
+	ImageFormatR8
+	// ImageFormatRGBA16Snorm is rgba16_snorm.
+	ImageFormatRGBA16Snorm
+	// ImageFormatRG16Snorm is rg16_snorm.
+	ImageFormatRG16Snorm
+	// ImageFormatRG8Snorm is rg8_snorm.
+	ImageFormatRG8Snorm
+	// ImageFormatR16Snorm is r16_snorm.
+	ImageFormatR16Snorm
+	// ImageFormatR8Snorm is r8_snorm.
+	ImageFormatR8Snorm
+	// ImageFormatRGBA32I is rgba32i.
+	ImageFormatRGBA32I
+	// ImageFormatRGBA16I is rgba16i.
+	ImageFormatRGBA16I
+	// ImageFormatRGBA8I is rgba8i.
+	ImageFormatRGBA8I
+	// ImageFormatR32I is r32i.
+	ImageFormatR32I
+	// ImageFormatRG32I is rg32i.
+	ImageFormatRG32I
+	// ImageFormatRG16I is rg16i.
+	ImageFormatRG16I
+	// ImageFormatRG8I is rg8i.
+	ImageFormatRG8I
+	// ImageFormatR16I is r16i.
+	ImageFormatR16I
+	// ImageFormatR8I is r8i.
+	ImageFormatR8I
+	// ImageFormatRGBA32UI is rgba32ui.
+	ImageFormatRGBA32UI
+	// ImageFormatRGBA16UI is rgba16ui.
+	ImageFormatRGBA16UI
+	// ImageFormatRGBA8UI is rgba8ui.
+	ImageFormatRGBA8UI
+	// ImageFormatR32UI is r32ui.
+	ImageFormatR32UI
+	// ImageFormatRGB10A2UI is rgb10_a2ui.
+	ImageFormatRGB10A2UI
+	// ImageFormatRG32UI is rg32ui.
+	ImageFormatRG32UI
+	// ImageFormatRG16UI is rg16ui.
+	ImageFormatRG16UI
+	// ImageFormatRG8UI is rg8ui.
+	ImageFormatRG8UI
+	// ImageFormatR16UI is r16ui.
+	ImageFormatR16UI
+	// ImageFormatR8UI is r8ui.
+	ImageFormatR8UI
+	// ImageFormatR64UI is r64ui.
+	ImageFormatR64UI
+	// ImageFormatR64I is r64i.
+	ImageFormatR64I
+)
+
+var imageFormatEnum = enum{
+	names: []string{"unknown", "rgba32f", "rgba16f", "r32f", "rgba8", "rgba8_snorm", "rg32f", "rg16f", "r11f_g11f_b10f", "r16f", "rgba16", "rgb10_a2", "rg16", "rg8", "r16", "r8", "rgba16_snorm", "rg16_snorm", "rg8_snorm", "r16_snorm", "r8_snorm", "rgba32i", "rgba16i", "rgba8i", "r32i", "rg32i", "rg16i", "rg8i", "r16i", "r8i", "rgba32ui", "rgba16ui", "rgba8ui", "r32ui", "rgb10_a2ui", "rg32ui", "rg16ui", "rg8ui", "r16ui", "r8ui", "r64ui", "r64i"},
+	set:   false,
+}
+
+// String returns the name that the text form uses.
+func (x ImageFormat) String() string {
+	return imageFormatEnum.format(uint32(x))
+}
+
+// Texel says how a kernel sees the channels of a texel.
+type Texel uint32
+
+// The values of [Texel].
+const (
+	// TexelFloat is floating-point numbers.
+	TexelFloat Texel = iota
+	// TexelInteger is integers that are signed if those of the image are.
+	TexelInteger
+	// TexelSigned is signed integers.
+	TexelSigned
+	// TexelUnsigned is unsigned integers.
+	TexelUnsigned
+)
+
+var texelEnum = enum{
+	names: []string{"float", "integer", "signed", "unsigned"},
+	set:   false,
+}
+
+// String returns the name that the text form uses.
+func (x Texel) String() string {
+	return texelEnum.format(uint32(x))
+}
+
+// Addressing says what a sampler finds outside the image.
+type Addressing uint32
+
+// The values of [Addressing].
+const (
+	// AddressingNone promises that no coordinate lies outside.
+	AddressingNone Addressing = iota
+	// AddressingClampToEdge finds the nearest texel.
+	AddressingClampToEdge
+	// AddressingClamp finds the border color.
+	AddressingClamp
+	// AddressingRepeat finds copies of the image.
+	AddressingRepeat
+	// AddressingMirroredRepeat finds copies of the image, every other one flipped.
+	AddressingMirroredRepeat
+)
+
+var addressingEnum = enum{
+	names: []string{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"},
+	set:   false,
+}
+
+// String returns the name that the text form uses.
+func (x Addressing) String() string {
+	return addressingEnum.format(uint32(x))
+}
+
+// A Filter says what a sampler finds between the centers of texels.
+type Filter uint32
+
+// The values of [Filter].
+const (
+	// FilterNearest takes the nearest texel.
+	FilterNearest Filter = iota
+	// FilterLinear interpolates between the texels around.
+	FilterLinear
+)
+
+var filterEnum = enum{
+	names: []string{"nearest", "linear"},
+	set:   false,
+}
+
+// String returns the name that the text form uses.
+func (x Filter) String() string {
+	return filterEnum.format(uint32(x))
+}
+
 // A Scope is a set of work-items. Each contains those before it.
 type Scope uint32
 
@@ -179,6 +382,10 @@ const (
 	_ indexID = iota
 	indexCallee
 	indexParam
+	indexAsmTarget
+	indexAsmText
+	indexAsmConstraints
+	indexAsmSideEffects
 	indexMode
 	indexAccess
 	indexAlign
@@ -188,6 +395,13 @@ const (
 	indexSrcAccess
 	indexSrcAlign
 	indexPrintfInfo
+	indexImageDim
+	indexImageArray
+	indexImageFormat
+	indexTexel
+	indexAddressing
+	indexFilter
+	indexNormalized
 	indexExecScope
 	indexMemoryScope
 	indexSemantics
@@ -196,22 +410,33 @@ const (
 )
 
 var indexInfos = [...]indexInfo{
-	indexCallee:      {"callee", holdsFunc, nil},
-	indexParam:       {"param_idx", holdsNumber, nil},
-	indexMode:        {"mode", holdsEnum, &modeEnum},
-	indexAccess:      {"access", holdsEnum, &accessEnum},
-	indexAlign:       {"align", holdsNumber, nil},
-	indexType:        {"type", holdsType, nil},
-	indexVar:         {"var", holdsVar, nil},
-	indexField:       {"field", holdsNumber, nil},
-	indexSrcAccess:   {"src_access", holdsEnum, &accessEnum},
-	indexSrcAlign:    {"src_align", holdsNumber, nil},
-	indexPrintfInfo:  {"fmt_idx", holdsPrintf, nil},
-	indexExecScope:   {"execution_scope", holdsEnum, &scopeEnum},
-	indexMemoryScope: {"memory_scope", holdsEnum, &scopeEnum},
-	indexSemantics:   {"memory_semantics", holdsEnum, &semanticsEnum},
-	indexMemoryModes: {"memory_modes", holdsEnum, &modeEnum},
-	indexAtomic:      {"atomic_op", holdsEnum, &atomicEnum},
+	indexCallee:         {"callee", holdsFunc, nil},
+	indexParam:          {"param_idx", holdsNumber, nil},
+	indexAsmTarget:      {"target", holdsString, nil},
+	indexAsmText:        {"text", holdsString, nil},
+	indexAsmConstraints: {"constraints", holdsString, nil},
+	indexAsmSideEffects: {"side_effects", holdsBool, nil},
+	indexMode:           {"mode", holdsEnum, &modeEnum},
+	indexAccess:         {"access", holdsEnum, &accessEnum},
+	indexAlign:          {"align", holdsNumber, nil},
+	indexType:           {"type", holdsType, nil},
+	indexVar:            {"var", holdsVar, nil},
+	indexField:          {"field", holdsNumber, nil},
+	indexSrcAccess:      {"src_access", holdsEnum, &accessEnum},
+	indexSrcAlign:       {"src_align", holdsNumber, nil},
+	indexPrintfInfo:     {"fmt_idx", holdsPrintf, nil},
+	indexImageDim:       {"image_dim", holdsEnum, &imageDimEnum},
+	indexImageArray:     {"image_array", holdsBool, nil},
+	indexImageFormat:    {"format", holdsEnum, &imageFormatEnum},
+	indexTexel:          {"texel", holdsEnum, &texelEnum},
+	indexAddressing:     {"addressing_mode", holdsEnum, &addressingEnum},
+	indexFilter:         {"filter_mode", holdsEnum, &filterEnum},
+	indexNormalized:     {"normalized", holdsBool, nil},
+	indexExecScope:      {"execution_scope", holdsEnum, &scopeEnum},
+	indexMemoryScope:    {"memory_scope", holdsEnum, &scopeEnum},
+	indexSemantics:      {"memory_semantics", holdsEnum, &semanticsEnum},
+	indexMemoryModes:    {"memory_modes", holdsEnum, &modeEnum},
+	indexAtomic:         {"atomic_op", holdsEnum, &atomicEnum},
 }
 
 // Callee returns the function that v calls or names.
@@ -222,6 +447,26 @@ func (v Value) Callee() *Func {
 // Param returns the position of the parameter that v reads.
 func (v Value) Param() int {
 	return v.f.decodeNumber(v.index(indexParam))
+}
+
+// AsmTarget returns the architecture that v's assembly is written for.
+func (v Value) AsmTarget() string {
+	return v.f.decodeString(v.index(indexAsmTarget))
+}
+
+// AsmText returns the instructions of v's assembly.
+func (v Value) AsmText() string {
+	return v.f.decodeString(v.index(indexAsmText))
+}
+
+// AsmConstraints returns the constraints of v's assembly, in LLVM's syntax.
+func (v Value) AsmConstraints() string {
+	return v.f.decodeString(v.index(indexAsmConstraints))
+}
+
+// AsmSideEffects returns whether v's assembly does more than its constraints say.
+func (v Value) AsmSideEffects() bool {
+	return v.f.decodeBool(v.index(indexAsmSideEffects))
 }
 
 // Mode returns the address space that v points into or works on.
@@ -267,6 +512,41 @@ func (v Value) SrcAlign() int {
 // PrintfInfo returns the format that v prints.
 func (v Value) PrintfInfo() *printf.Info {
 	return v.f.decodePrintf(v.index(indexPrintfInfo))
+}
+
+// ImageDim returns the geometry of v's image.
+func (v Value) ImageDim() ImageDim {
+	return ImageDim(v.index(indexImageDim))
+}
+
+// ImageArray returns whether v's image has layers.
+func (v Value) ImageArray() bool {
+	return v.f.decodeBool(v.index(indexImageArray))
+}
+
+// ImageFormat returns the format that a Vulkan shader declares for v's image.
+func (v Value) ImageFormat() ImageFormat {
+	return ImageFormat(v.index(indexImageFormat))
+}
+
+// Texel returns the kind of number that v reads from an image or writes to it.
+func (v Value) Texel() Texel {
+	return Texel(v.index(indexTexel))
+}
+
+// Addressing returns the addressing mode of the sampler v.
+func (v Value) Addressing() Addressing {
+	return Addressing(v.index(indexAddressing))
+}
+
+// Filter returns the filter of the sampler v.
+func (v Value) Filter() Filter {
+	return Filter(v.index(indexFilter))
+}
+
+// Normalized returns whether the sampler v takes coordinates from 0 to 1.
+func (v Value) Normalized() bool {
+	return v.f.decodeBool(v.index(indexNormalized))
 }
 
 // ExecScope returns the work-items that take part in v.

@@ -192,6 +192,318 @@ const (
 	B2I
 	// B2F is 1.0 where x holds, else 0.0.
 	B2F
+	// AVCMceGetDefaultInterBaseMultiReferencePenalty is Intel's
+	// intel_sub_group_avc_mce_get_default_inter_base_multi_reference_penalty(slice type, qp).
+	AVCMceGetDefaultInterBaseMultiReferencePenalty
+	// AVCMceSetInterBaseMultiReferencePenalty is Intel's
+	// intel_sub_group_avc_mce_set_inter_base_multi_reference_penalty(reference base penalty, payload).
+	AVCMceSetInterBaseMultiReferencePenalty
+	// AVCMceGetDefaultInterShapePenalty is Intel's
+	// intel_sub_group_avc_mce_get_default_inter_shape_penalty(slice type, qp).
+	AVCMceGetDefaultInterShapePenalty
+	// AVCMceSetInterShapePenalty is Intel's intel_sub_group_avc_mce_set_inter_shape_penalty(packed
+	// shape penalty, payload).
+	AVCMceSetInterShapePenalty
+	// AVCMceGetDefaultInterDirectionPenalty is Intel's
+	// intel_sub_group_avc_mce_get_default_inter_direction_penalty(slice type, qp).
+	AVCMceGetDefaultInterDirectionPenalty
+	// AVCMceSetInterDirectionPenalty is Intel's
+	// intel_sub_group_avc_mce_set_inter_direction_penalty(direction cost, payload).
+	AVCMceSetInterDirectionPenalty
+	// AVCMceGetDefaultIntraLumaShapePenalty is Intel's
+	// intel_sub_group_avc_mce_get_default_intra_luma_shape_penalty(slice type, qp).
+	AVCMceGetDefaultIntraLumaShapePenalty
+	// AVCMceGetDefaultInterMotionVectorCostTable is Intel's
+	// intel_sub_group_avc_mce_get_default_inter_motion_vector_cost_table(slice type, qp).
+	AVCMceGetDefaultInterMotionVectorCostTable
+	// AVCMceGetDefaultHighPenaltyCostTable is Intel's
+	// intel_sub_group_avc_mce_get_default_high_penalty_cost_table().
+	AVCMceGetDefaultHighPenaltyCostTable
+	// AVCMceGetDefaultMediumPenaltyCostTable is Intel's
+	// intel_sub_group_avc_mce_get_default_medium_penalty_cost_table().
+	AVCMceGetDefaultMediumPenaltyCostTable
+	// AVCMceGetDefaultLowPenaltyCostTable is Intel's
+	// intel_sub_group_avc_mce_get_default_low_penalty_cost_table().
+	AVCMceGetDefaultLowPenaltyCostTable
+	// AVCMceSetMotionVectorCostFunction is Intel's
+	// intel_sub_group_avc_mce_set_motion_vector_cost_function(packed cost center delta, packed cost
+	// table, cost precision, payload).
+	AVCMceSetMotionVectorCostFunction
+	// AVCMceGetDefaultIntraLumaModePenalty is Intel's
+	// intel_sub_group_avc_mce_get_default_intra_luma_mode_penalty(slice type, qp).
+	AVCMceGetDefaultIntraLumaModePenalty
+	// AVCMceGetDefaultNonDcLumaIntraPenalty is Intel's
+	// intel_sub_group_avc_mce_get_default_non_dc_luma_intra_penalty().
+	AVCMceGetDefaultNonDcLumaIntraPenalty
+	// AVCMceGetDefaultIntraChromaModeBasePenalty is Intel's
+	// intel_sub_group_avc_mce_get_default_intra_chroma_mode_base_penalty().
+	AVCMceGetDefaultIntraChromaModeBasePenalty
+	// AVCMceSetAcOnlyHaar is Intel's intel_sub_group_avc_mce_set_ac_only_haar(payload).
+	AVCMceSetAcOnlyHaar
+	// AVCMceSetSourceInterlacedFieldPolarity is Intel's
+	// intel_sub_group_avc_mce_set_source_interlaced_field_polarity(source field polarity, payload).
+	AVCMceSetSourceInterlacedFieldPolarity
+	// AVCMceSetSingleReferenceInterlacedFieldPolarity is Intel's
+	// intel_sub_group_avc_mce_set_single_reference_interlaced_field_polarity(reference field polarity,
+	// payload).
+	AVCMceSetSingleReferenceInterlacedFieldPolarity
+	// AVCMceSetDualReferenceInterlacedFieldPolarities is Intel's
+	// intel_sub_group_avc_mce_set_dual_reference_interlaced_field_polarities(forward reference field
+	// polarity, backward reference field polarity, payload).
+	AVCMceSetDualReferenceInterlacedFieldPolarities
+	// AVCMceConvertToImePayload is Intel's intel_sub_group_avc_mce_convert_to_ime_payload(payload).
+	AVCMceConvertToImePayload
+	// AVCMceConvertToImeResult is Intel's intel_sub_group_avc_mce_convert_to_ime_result(payload).
+	AVCMceConvertToImeResult
+	// AVCMceConvertToRefPayload is Intel's intel_sub_group_avc_mce_convert_to_ref_payload(payload).
+	AVCMceConvertToRefPayload
+	// AVCMceConvertToRefResult is Intel's intel_sub_group_avc_mce_convert_to_ref_result(payload).
+	AVCMceConvertToRefResult
+	// AVCMceConvertToSicPayload is Intel's intel_sub_group_avc_mce_convert_to_sic_payload(payload).
+	AVCMceConvertToSicPayload
+	// AVCMceConvertToSicResult is Intel's intel_sub_group_avc_mce_convert_to_sic_result(payload).
+	AVCMceConvertToSicResult
+	// AVCMceGetMotionVectors is Intel's intel_sub_group_avc_mce_get_motion_vectors(payload).
+	AVCMceGetMotionVectors
+	// AVCMceGetInterDistortions is Intel's intel_sub_group_avc_mce_get_inter_distortions(payload).
+	AVCMceGetInterDistortions
+	// AVCMceGetBestInterDistortions is Intel's
+	// intel_sub_group_avc_mce_get_best_inter_distortions(payload).
+	AVCMceGetBestInterDistortions
+	// AVCMceGetInterMajorShape is Intel's intel_sub_group_avc_mce_get_inter_major_shape(payload).
+	AVCMceGetInterMajorShape
+	// AVCMceGetInterMinorShape is Intel's intel_sub_group_avc_mce_get_inter_minor_shape(payload).
+	AVCMceGetInterMinorShape
+	// AVCMceGetInterDirections is Intel's intel_sub_group_avc_mce_get_inter_directions(payload).
+	AVCMceGetInterDirections
+	// AVCMceGetInterMotionVectorCount is Intel's
+	// intel_sub_group_avc_mce_get_inter_motion_vector_count(payload).
+	AVCMceGetInterMotionVectorCount
+	// AVCMceGetInterReferenceIds is Intel's intel_sub_group_avc_mce_get_inter_reference_ids(payload).
+	AVCMceGetInterReferenceIds
+	// AVCMceGetInterReferenceInterlacedFieldPolarities is Intel's
+	// intel_sub_group_avc_mce_get_inter_reference_interlaced_field_polarities(packed reference ids,
+	// packed reference parameter field polarities, payload).
+	AVCMceGetInterReferenceInterlacedFieldPolarities
+	// AVCImeInitialize is Intel's intel_sub_group_avc_ime_initialize(src coord, partition mask, sad
+	// adjustment).
+	AVCImeInitialize
+	// AVCImeSetSingleReference is Intel's intel_sub_group_avc_ime_set_single_reference(ref offset,
+	// search window config, payload).
+	AVCImeSetSingleReference
+	// AVCImeSetDualReference is Intel's intel_sub_group_avc_ime_set_dual_reference(fwd ref offset, bwd
+	// ref offset, search window config, payload).
+	AVCImeSetDualReference
+	// AVCImeRefWindowSize is Intel's intel_sub_group_avc_ime_ref_window_size(search window config, dual
+	// ref).
+	AVCImeRefWindowSize
+	// AVCImeAdjustRefOffset is Intel's intel_sub_group_avc_ime_adjust_ref_offset(ref offset, src coord,
+	// ref window size, image size).
+	AVCImeAdjustRefOffset
+	// AVCImeConvertToMcePayload is Intel's intel_sub_group_avc_ime_convert_to_mce_payload(payload).
+	AVCImeConvertToMcePayload
+	// AVCImeSetMaxMotionVectorCount is Intel's intel_sub_group_avc_ime_set_max_motion_vector_count(max
+	// motion vector count, payload).
+	AVCImeSetMaxMotionVectorCount
+	// AVCImeSetUnidirectionalMixDisable is Intel's
+	// intel_sub_group_avc_ime_set_unidirectional_mix_disable(payload).
+	AVCImeSetUnidirectionalMixDisable
+	// AVCImeSetEarlySearchTerminationThreshold is Intel's
+	// intel_sub_group_avc_ime_set_early_search_termination_threshold(threshold, payload).
+	AVCImeSetEarlySearchTerminationThreshold
+	// AVCImeSetWeightedSad is Intel's intel_sub_group_avc_ime_set_weighted_sad(packed sad weights,
+	// payload).
+	AVCImeSetWeightedSad
+	// AVCImeEvaluateWithSingleReference is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_single_reference(src image, ref image, payload).
+	AVCImeEvaluateWithSingleReference
+	// AVCImeEvaluateWithDualReference is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_dual_reference(src image, fwd ref image, bwd ref image,
+	// payload).
+	AVCImeEvaluateWithDualReference
+	// AVCImeEvaluateWithSingleReferenceStreamin is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_single_reference_streamin(src image, ref image, payload,
+	// streamin components).
+	AVCImeEvaluateWithSingleReferenceStreamin
+	// AVCImeEvaluateWithDualReferenceStreamin is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_dual_reference_streamin(src image, fwd ref image, bwd ref
+	// image, payload, streamin components).
+	AVCImeEvaluateWithDualReferenceStreamin
+	// AVCImeEvaluateWithSingleReferenceStreamout is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_single_reference_streamout(src image, ref image, payload).
+	AVCImeEvaluateWithSingleReferenceStreamout
+	// AVCImeEvaluateWithDualReferenceStreamout is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_dual_reference_streamout(src image, fwd ref image, bwd ref
+	// image, payload).
+	AVCImeEvaluateWithDualReferenceStreamout
+	// AVCImeEvaluateWithSingleReferenceStreaminout is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_single_reference_streaminout(src image, ref image, payload,
+	// streamin components).
+	AVCImeEvaluateWithSingleReferenceStreaminout
+	// AVCImeEvaluateWithDualReferenceStreaminout is Intel's
+	// intel_sub_group_avc_ime_evaluate_with_dual_reference_streaminout(src image, fwd ref image, bwd
+	// ref image, payload, streamin components).
+	AVCImeEvaluateWithDualReferenceStreaminout
+	// AVCImeConvertToMceResult is Intel's intel_sub_group_avc_ime_convert_to_mce_result(payload).
+	AVCImeConvertToMceResult
+	// AVCImeGetSingleReferenceStreamin is Intel's
+	// intel_sub_group_avc_ime_get_single_reference_streamin(payload).
+	AVCImeGetSingleReferenceStreamin
+	// AVCImeGetDualReferenceStreamin is Intel's
+	// intel_sub_group_avc_ime_get_dual_reference_streamin(payload).
+	AVCImeGetDualReferenceStreamin
+	// AVCImeStripSingleReferenceStreamout is Intel's
+	// intel_sub_group_avc_ime_strip_single_reference_streamout(payload).
+	AVCImeStripSingleReferenceStreamout
+	// AVCImeStripDualReferenceStreamout is Intel's
+	// intel_sub_group_avc_ime_strip_dual_reference_streamout(payload).
+	AVCImeStripDualReferenceStreamout
+	// AVCImeGetStreamoutSingleReferenceMajorShapeMotionVectors is Intel's
+	// intel_sub_group_avc_ime_get_streamout_single_reference_major_shape_motion_vectors(payload, major
+	// shape).
+	AVCImeGetStreamoutSingleReferenceMajorShapeMotionVectors
+	// AVCImeGetStreamoutSingleReferenceMajorShapeDistortions is Intel's
+	// intel_sub_group_avc_ime_get_streamout_single_reference_major_shape_distortions(payload, major
+	// shape).
+	AVCImeGetStreamoutSingleReferenceMajorShapeDistortions
+	// AVCImeGetStreamoutSingleReferenceMajorShapeReferenceIds is Intel's
+	// intel_sub_group_avc_ime_get_streamout_single_reference_major_shape_reference_ids(payload, major
+	// shape).
+	AVCImeGetStreamoutSingleReferenceMajorShapeReferenceIds
+	// AVCImeGetStreamoutDualReferenceMajorShapeMotionVectors is Intel's
+	// intel_sub_group_avc_ime_get_streamout_dual_reference_major_shape_motion_vectors(payload, major
+	// shape, direction).
+	AVCImeGetStreamoutDualReferenceMajorShapeMotionVectors
+	// AVCImeGetStreamoutDualReferenceMajorShapeDistortions is Intel's
+	// intel_sub_group_avc_ime_get_streamout_dual_reference_major_shape_distortions(payload, major
+	// shape, direction).
+	AVCImeGetStreamoutDualReferenceMajorShapeDistortions
+	// AVCImeGetStreamoutDualReferenceMajorShapeReferenceIds is Intel's
+	// intel_sub_group_avc_ime_get_streamout_dual_reference_major_shape_reference_ids(payload, major
+	// shape, direction).
+	AVCImeGetStreamoutDualReferenceMajorShapeReferenceIds
+	// AVCImeGetBorderReached is Intel's intel_sub_group_avc_ime_get_border_reached(image select,
+	// payload).
+	AVCImeGetBorderReached
+	// AVCImeGetTruncatedSearchIndication is Intel's
+	// intel_sub_group_avc_ime_get_truncated_search_indication(payload).
+	AVCImeGetTruncatedSearchIndication
+	// AVCImeGetUnidirectionalEarlySearchTermination is Intel's
+	// intel_sub_group_avc_ime_get_unidirectional_early_search_termination(payload).
+	AVCImeGetUnidirectionalEarlySearchTermination
+	// AVCImeGetWeightingPatternMinimumMotionVector is Intel's
+	// intel_sub_group_avc_ime_get_weighting_pattern_minimum_motion_vector(payload).
+	AVCImeGetWeightingPatternMinimumMotionVector
+	// AVCImeGetWeightingPatternMinimumDistortion is Intel's
+	// intel_sub_group_avc_ime_get_weighting_pattern_minimum_distortion(payload).
+	AVCImeGetWeightingPatternMinimumDistortion
+	// AVCFmeInitialize is Intel's intel_sub_group_avc_fme_initialize(src coord, motion vectors, major
+	// shapes, minor shapes, direction, pixel resolution, sad adjustment).
+	AVCFmeInitialize
+	// AVCBmeInitialize is Intel's intel_sub_group_avc_bme_initialize(src coord, motion vectors, major
+	// shapes, minor shapes, direction, pixel resolution, bidirectional weight, sad adjustment).
+	AVCBmeInitialize
+	// AVCRefConvertToMcePayload is Intel's intel_sub_group_avc_ref_convert_to_mce_payload(payload).
+	AVCRefConvertToMcePayload
+	// AVCRefSetBidirectionalMixDisable is Intel's
+	// intel_sub_group_avc_ref_set_bidirectional_mix_disable(payload).
+	AVCRefSetBidirectionalMixDisable
+	// AVCRefSetBilinearFilterEnable is Intel's
+	// intel_sub_group_avc_ref_set_bilinear_filter_enable(payload).
+	AVCRefSetBilinearFilterEnable
+	// AVCRefEvaluateWithSingleReference is Intel's
+	// intel_sub_group_avc_ref_evaluate_with_single_reference(src image, ref image, payload).
+	AVCRefEvaluateWithSingleReference
+	// AVCRefEvaluateWithDualReference is Intel's
+	// intel_sub_group_avc_ref_evaluate_with_dual_reference(src image, fwd ref image, bwd ref image,
+	// payload).
+	AVCRefEvaluateWithDualReference
+	// AVCRefEvaluateWithMultiReference is Intel's
+	// intel_sub_group_avc_ref_evaluate_with_multi_reference(src image, packed reference ids, payload).
+	AVCRefEvaluateWithMultiReference
+	// AVCRefEvaluateWithMultiReferenceInterlaced is Intel's
+	// intel_sub_group_avc_ref_evaluate_with_multi_reference_interlaced(src image, packed reference ids,
+	// packed reference field polarities, payload).
+	AVCRefEvaluateWithMultiReferenceInterlaced
+	// AVCRefConvertToMceResult is Intel's intel_sub_group_avc_ref_convert_to_mce_result(payload).
+	AVCRefConvertToMceResult
+	// AVCSicInitialize is Intel's intel_sub_group_avc_sic_initialize(src coord).
+	AVCSicInitialize
+	// AVCSicConfigureSkc is Intel's intel_sub_group_avc_sic_configure_skc(skip block partition type,
+	// skip motion vector mask, motion vectors, bidirectional weight, sad adjustment, payload).
+	AVCSicConfigureSkc
+	// AVCSicConfigureIpeLuma is Intel's intel_sub_group_avc_sic_configure_ipe_luma(luma intra partition
+	// mask, intra neighbour availabilty, left edge luma pixels, upper left corner luma pixel, upper
+	// edge luma pixels, upper right edge luma pixels, sad adjustment, payload).
+	AVCSicConfigureIpeLuma
+	// AVCSicConfigureIpeLumaChroma is Intel's intel_sub_group_avc_sic_configure_ipe_luma_chroma(luma
+	// intra partition mask, intra neighbour availabilty, left edge luma pixels, upper left corner luma
+	// pixel, upper edge luma pixels, upper right edge luma pixels, left edge chroma pixels, upper left
+	// corner chroma pixel, upper edge chroma pixels, sad adjustment, payload).
+	AVCSicConfigureIpeLumaChroma
+	// AVCSicGetMotionVectorMask is Intel's intel_sub_group_avc_sic_get_motion_vector_mask(skip block
+	// partition type, direction).
+	AVCSicGetMotionVectorMask
+	// AVCSicConvertToMcePayload is Intel's intel_sub_group_avc_sic_convert_to_mce_payload(payload).
+	AVCSicConvertToMcePayload
+	// AVCSicSetIntraLumaShapePenalty is Intel's
+	// intel_sub_group_avc_sic_set_intra_luma_shape_penalty(packed shape penalty, payload).
+	AVCSicSetIntraLumaShapePenalty
+	// AVCSicSetIntraLumaModeCostFunction is Intel's
+	// intel_sub_group_avc_sic_set_intra_luma_mode_cost_function(luma mode penalty, luma packed neighbor
+	// modes, luma packed non dc penalty, payload).
+	AVCSicSetIntraLumaModeCostFunction
+	// AVCSicSetIntraChromaModeCostFunction is Intel's
+	// intel_sub_group_avc_sic_set_intra_chroma_mode_cost_function(chroma mode base penalty, payload).
+	AVCSicSetIntraChromaModeCostFunction
+	// AVCSicSetBilinearFilterEnable is Intel's
+	// intel_sub_group_avc_sic_set_bilinear_filter_enable(payload).
+	AVCSicSetBilinearFilterEnable
+	// AVCSicSetSkcForwardTransformEnable is Intel's
+	// intel_sub_group_avc_sic_set_skc_forward_transform_enable(packed sad coefficients, payload).
+	AVCSicSetSkcForwardTransformEnable
+	// AVCSicSetBlockBasedRawSkipSad is Intel's
+	// intel_sub_group_avc_sic_set_block_based_raw_skip_sad(block based skip type, payload).
+	AVCSicSetBlockBasedRawSkipSad
+	// AVCSicEvaluateIpe is Intel's intel_sub_group_avc_sic_evaluate_ipe(src image, payload).
+	AVCSicEvaluateIpe
+	// AVCSicEvaluateWithSingleReference is Intel's
+	// intel_sub_group_avc_sic_evaluate_with_single_reference(src image, ref image, payload).
+	AVCSicEvaluateWithSingleReference
+	// AVCSicEvaluateWithDualReference is Intel's
+	// intel_sub_group_avc_sic_evaluate_with_dual_reference(src image, fwd ref image, bwd ref image,
+	// payload).
+	AVCSicEvaluateWithDualReference
+	// AVCSicEvaluateWithMultiReference is Intel's
+	// intel_sub_group_avc_sic_evaluate_with_multi_reference(src image, packed reference ids, payload).
+	AVCSicEvaluateWithMultiReference
+	// AVCSicEvaluateWithMultiReferenceInterlaced is Intel's
+	// intel_sub_group_avc_sic_evaluate_with_multi_reference_interlaced(src image, packed reference ids,
+	// packed reference field polarities, payload).
+	AVCSicEvaluateWithMultiReferenceInterlaced
+	// AVCSicConvertToMceResult is Intel's intel_sub_group_avc_sic_convert_to_mce_result(payload).
+	AVCSicConvertToMceResult
+	// AVCSicGetIpeLumaShape is Intel's intel_sub_group_avc_sic_get_ipe_luma_shape(payload).
+	AVCSicGetIpeLumaShape
+	// AVCSicGetBestIpeLumaDistortion is Intel's
+	// intel_sub_group_avc_sic_get_best_ipe_luma_distortion(payload).
+	AVCSicGetBestIpeLumaDistortion
+	// AVCSicGetBestIpeChromaDistortion is Intel's
+	// intel_sub_group_avc_sic_get_best_ipe_chroma_distortion(payload).
+	AVCSicGetBestIpeChromaDistortion
+	// AVCSicGetPackedIpeLumaModes is Intel's
+	// intel_sub_group_avc_sic_get_packed_ipe_luma_modes(payload).
+	AVCSicGetPackedIpeLumaModes
+	// AVCSicGetIpeChromaMode is Intel's intel_sub_group_avc_sic_get_ipe_chroma_mode(payload).
+	AVCSicGetIpeChromaMode
+	// AVCSicGetPackedSkcLumaCountThreshold is Intel's
+	// intel_sub_group_avc_sic_get_packed_skc_luma_count_threshold(payload).
+	AVCSicGetPackedSkcLumaCountThreshold
+	// AVCSicGetPackedSkcLumaSumThreshold is Intel's
+	// intel_sub_group_avc_sic_get_packed_skc_luma_sum_threshold(payload).
+	AVCSicGetPackedSkcLumaSumThreshold
+	// AVCSicGetInterRawSads is Intel's intel_sub_group_avc_sic_get_inter_raw_sads(payload).
+	AVCSicGetInterRawSads
 	// Const is a constant scalar or vector.
 	Const
 	// Undef is a value that may have any bits.
@@ -216,6 +528,25 @@ const (
 	Return
 	// Unreachable ends a block that a correct program never runs.
 	Unreachable
+	// InlineAsm runs assembly for the hardware. Its result only names it to [InlineAsmOutput].
+	InlineAsm
+	// InlineAsmOutput is one output of an [InlineAsm], counted from 0 by [Value.Field].
+	InlineAsmOutput
+	// ImageBlockRead reads raw bytes of a 2D image for a sub-group: a column for each work-item, a row
+	// for each lane. X is in bytes.
+	ImageBlockRead
+	// ImageBlockWrite writes the bytes that [ImageBlockRead] reads.
+	ImageBlockWrite
+	// MediaBlockRead reads a raw rectangle of a 2D image and deals it to a sub-group.
+	MediaBlockRead
+	// MediaBlockWrite writes the rectangle that [MediaBlockRead] reads.
+	MediaBlockWrite
+	// BindlessImage turns a number that the driver has given out into an image.
+	BindlessImage
+	// BindlessSampler turns a number that the driver has given out into a sampler.
+	BindlessSampler
+	// BindlessSampledImage turns a number that the driver has given out into an image and its sampler.
+	BindlessSampledImage
 	// DerefVar points to a variable.
 	DerefVar
 	// DerefArray points to an element of an array or a lane of a vector. The index is signed.
@@ -244,6 +575,8 @@ const (
 	LoadPrintfBuffer
 	// LoadPrintfBufferSize is the size of the printf buffer in bytes.
 	LoadPrintfBufferSize
+	// ShaderClock reads the 64-bit clock that its memory scope shares, low half first.
+	ShaderClock
 	// DerefArrayLength is the number of elements that a run-time array has up to the end of its buffer.
 	DerefArrayLength
 	// TypedAddress stands for a deref as the source of an intrinsic that has no form on addresses. Its
@@ -313,6 +646,39 @@ const (
 	LoadScratch
 	// StoreScratch writes to private memory.
 	StoreScratch
+	// LoadSampler is the handle of a sampler that the program defines.
+	LoadSampler
+	// ImageLoad reads one texel, as red, green, blue and alpha.
+	ImageLoad
+	// ImageStore writes one texel, converting it to the image's format.
+	ImageStore
+	// ImageAtomicLoad is [DerefAtomicLoad] on a texel of one channel.
+	ImageAtomicLoad
+	// ImageAtomicStore is [DerefAtomicStore] on a texel of one channel.
+	ImageAtomicStore
+	// ImageAtomic is [DerefAtomic] on a texel of one channel.
+	ImageAtomic
+	// ImageAtomicSwap is [DerefAtomicSwap] on a texel of one channel.
+	ImageAtomicSwap
+	// ImageSample reads an image through a sampler, at a level of detail. The offset is in texels, and
+	// has no lane for the layer.
+	ImageSample
+	// ImageSampleGrad is [ImageSample] at the level that two gradients select. The offset is in texels,
+	// and has no lane for the layer.
+	ImageSampleGrad
+	// ImageGather is one channel of the four texels that a linear filter would blend. The offset is in
+	// texels, and has no lane for the layer.
+	ImageGather
+	// ImageSize is the extent of one level in each dimension, and then the number of layers.
+	ImageSize
+	// ImageLevels is the number of levels of detail.
+	ImageLevels
+	// ImageSamples is the number of samples in a texel.
+	ImageSamples
+	// ImageChannelOrder is OpenCL's cl_channel_order of the image, less CL_R.
+	ImageChannelOrder
+	// ImageChannelType is OpenCL's cl_channel_type of the image, less CL_SNORM_INT8.
+	ImageChannelType
 	// Barrier waits for the work-items of its execution scope, and orders memory.
 	Barrier
 	// DerefAtomicLoad reads a scalar atomically.
@@ -364,180 +730,309 @@ const (
 )
 
 var ops = [NumOps]opInfo{
-	Mov:                       {name: "mov", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}},
-	Vec:                       {name: "vec", kind: kindALU, traits: removable | reorderable, rest: operand{ClassAny, same, 1}, result: operand{ClassAny, same, free}},
-	BCSel:                     {name: "bcsel", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassBool, 1, same}, {ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
-	IAdd:                      {name: "iadd", kind: kindALU, traits: removable | reorderable | commutative, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	ISub:                      {name: "isub", kind: kindALU, traits: removable | reorderable, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IMul:                      {name: "imul", kind: kindALU, traits: removable | reorderable | commutative, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	INeg:                      {name: "ineg", kind: kindALU, traits: removable | reorderable, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IAbs:                      {name: "iabs", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IDiv:                      {name: "idiv", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UDiv:                      {name: "udiv", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IRem:                      {name: "irem", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IMod:                      {name: "imod", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UMod:                      {name: "umod", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IMin:                      {name: "imin", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IMax:                      {name: "imax", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UMin:                      {name: "umin", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UMax:                      {name: "umax", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IMulHigh:                  {name: "imul_high", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UMulHigh:                  {name: "umul_high", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IAddSat:                   {name: "iadd_sat", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UAddSat:                   {name: "uadd_sat", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	ISubSat:                   {name: "isub_sat", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	USubSat:                   {name: "usub_sat", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IHAdd:                     {name: "ihadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UHAdd:                     {name: "uhadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	IRHAdd:                    {name: "irhadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	URHAdd:                    {name: "urhadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UAbsISub:                  {name: "uabs_isub", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UAbsUSub:                  {name: "uabs_usub", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UAddCarry:                 {name: "uadd_carry", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	USubBorrow:                {name: "usub_borrow", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	INot:                      {name: "inot", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}},
-	IAnd:                      {name: "iand", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
-	IOr:                       {name: "ior", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
-	IXor:                      {name: "ixor", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
-	IShl:                      {name: "ishl", kind: kindALU, traits: removable | reorderable, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
-	IShr:                      {name: "ishr", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
-	UShr:                      {name: "ushr", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
-	URol:                      {name: "urol", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
-	BitCount:                  {name: "bit_count", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UClz:                      {name: "uclz", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	UCtz:                      {name: "uctz", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	BitfieldReverse:           {name: "bitfield_reverse", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	BitfieldSelect:            {name: "bitfield_select", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
-	Pack64:                    {name: "pack_64_2x32_split", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 64, same}},
-	Unpack64Low:               {name: "unpack_64_2x32_split_x", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, 64, same}}, result: operand{ClassInt, 32, same}},
-	Unpack64High:              {name: "unpack_64_2x32_split_y", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, 64, same}}, result: operand{ClassInt, 32, same}},
-	IEq:                       {name: "ieq", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassBool, 1, same}},
-	INe:                       {name: "ine", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassBool, 1, same}},
-	ILt:                       {name: "ilt", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
-	IGe:                       {name: "ige", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
-	ULt:                       {name: "ult", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
-	UGe:                       {name: "uge", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
-	FEq:                       {name: "feq", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
-	FNeU:                      {name: "fneu", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
-	FLt:                       {name: "flt", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
-	FGe:                       {name: "fge", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
-	FAdd:                      {name: "fadd", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FSub:                      {name: "fsub", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FMul:                      {name: "fmul", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FDiv:                      {name: "fdiv", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FFma:                      {name: "ffma", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FNeg:                      {name: "fneg", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FAbs:                      {name: "fabs", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FMin:                      {name: "fmin", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FMax:                      {name: "fmax", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FFloor:                    {name: "ffloor", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FCeil:                     {name: "fceil", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FTrunc:                    {name: "ftrunc", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FRoundEven:                {name: "fround_even", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FRem:                      {name: "frem", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FMod:                      {name: "fmod", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FSqrt:                     {name: "fsqrt", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FRsq:                      {name: "frsq", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FRcp:                      {name: "frcp", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FSin:                      {name: "fsin", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FCos:                      {name: "fcos", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FExp2:                     {name: "fexp2", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FLog2:                     {name: "flog2", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	FPow:                      {name: "fpow", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
-	Ldexp:                     {name: "ldexp", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassInt, 32, same}}, result: operand{ClassFloat, same, same}},
-	I2I:                       {name: "i2i", kind: kindALU, traits: removable | reorderable | conversion, flags: Saturate, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
-	U2U:                       {name: "u2u", kind: kindALU, traits: removable | reorderable | conversion, flags: Saturate, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
-	I2U:                       {name: "i2u", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
-	U2I:                       {name: "u2i", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
-	I2F:                       {name: "i2f", kind: kindALU, traits: removable | reorderable | conversion, flags: roundingFlags, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassFloat, free, same}},
-	U2F:                       {name: "u2f", kind: kindALU, traits: removable | reorderable | conversion, flags: roundingFlags, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassFloat, free, same}},
-	F2F:                       {name: "f2f", kind: kindALU, traits: removable | reorderable | conversion, flags: roundingFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, free, same}},
-	F2I:                       {name: "f2i", kind: kindALU, traits: removable | reorderable | conversion, flags: toIntFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassInt, free, same}},
-	F2U:                       {name: "f2u", kind: kindALU, traits: removable | reorderable | conversion, flags: toIntFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassInt, free, same}},
-	B2I:                       {name: "b2i", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassBool, 1, same}}, result: operand{ClassInt, free, same}},
-	B2F:                       {name: "b2f", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassBool, 1, same}}, result: operand{ClassFloat, free, same}},
-	Const:                     {name: "load_const", kind: kindBasic, traits: removable | reorderable, result: operand{ClassAny, free, free}},
-	Undef:                     {name: "undefined", kind: kindBasic, traits: removable | reorderable, result: operand{ClassAny, free, free}},
-	Phi:                       {name: "phi", kind: kindBasic, traits: removable, rest: operand{ClassAny, same, same}, result: operand{ClassAny, same, same}},
-	LoadParam:                 {name: "load_param", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassAny, free, free}, indices: []indexID{indexParam}},
-	Call:                      {name: "call", kind: kindBasic, traits: convergent | optionalDest, rest: operand{ClassAny, free, free}, result: operand{ClassAny, free, free}, indices: []indexID{indexCallee}},
-	FuncAddress:               {name: "load_function_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexCallee}},
-	CallIndirect:              {name: "call_indirect", kind: kindIntrinsic, traits: convergent | optionalDest, srcs: []operand{{ClassInt, addressSized, 1}}, rest: operand{ClassAny, free, free}, result: operand{ClassAny, free, free}},
-	Jump:                      {name: "goto", kind: kindTerminator},
-	Branch:                    {name: "goto_if", kind: kindTerminator, srcs: []operand{{ClassBool, 1, 1}}},
-	Switch:                    {name: "switch", kind: kindTerminator, srcs: []operand{{ClassInt, same, 1}}},
-	Return:                    {name: "return", kind: kindTerminator, rest: operand{ClassAny, free, free}},
-	Unreachable:               {name: "unreachable", kind: kindTerminator},
-	DerefVar:                  {name: "deref_var", kind: kindDeref, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType, indexVar}},
-	DerefArray:                {name: "deref_array", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
-	DerefPtrAsArray:           {name: "deref_ptr_as_array", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
-	DerefStruct:               {name: "deref_struct", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType, indexField}},
-	DerefCast:                 {name: "deref_cast", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
-	DerefConvert:              {name: "deref_convert", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
-	DerefModeIs:               {name: "deref_mode_is", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassBool, 1, 1}, indices: []indexID{indexMode}},
-	LoadDeref:                 {name: "load_deref", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassAny, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	StoreDeref:                {name: "store_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassAny, free, free}}, indices: []indexID{indexAccess, indexAlign}},
-	CopyDeref:                 {name: "copy_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassDeref, addressSized, 1}}, indices: []indexID{indexAccess, indexAlign, indexSrcAccess, indexSrcAlign}},
-	MemcpyDeref:               {name: "memcpy_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassDeref, addressSized, 1}, {ClassInt, addressSized, 1}}, indices: []indexID{indexAccess, indexAlign, indexSrcAccess, indexSrcAlign}},
-	Printf:                    {name: "printf", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexPrintfInfo}},
-	LoadPrintfBuffer:          {name: "load_printf_buffer_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
-	LoadPrintfBufferSize:      {name: "load_printf_buffer_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	DerefArrayLength:          {name: "deref_buffer_array_length", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}},
-	TypedAddress:              {name: "typed_address", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, rest: operand{ClassInt, 32, 1}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
-	LoadVarAddress:            {name: "load_var_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexVar}},
-	LoadBufferIndex:           {name: "vulkan_resource_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}, indices: []indexID{indexVar}},
-	LoadSharedBase:            {name: "load_shared_base_ptr", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
-	LoadScratchBase:           {name: "load_scratch_base_ptr", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
-	LoadSharedSize:            {name: "load_shared_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadScratchSize:           {name: "load_scratch_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	GetBufferSize:             {name: "get_ssbo_size", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
-	LoadKernelInput:           {name: "load_kernel_input", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	LoadPushConstant:          {name: "load_push_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	LoadUniform:               {name: "load_uniform", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	LoadUBO:                   {name: "load_ubo", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	LoadGlobalConstant:        {name: "load_global_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	LoadGlobal:                {name: "load_global", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	StoreGlobal:               {name: "store_global", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
-	GlobalAtomicLoad:          {name: "global_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	GlobalAtomicStore:         {name: "global_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	GlobalAtomic:              {name: "global_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
-	GlobalAtomicSwap:          {name: "global_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	LoadShared:                {name: "load_shared", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	StoreShared:               {name: "store_shared", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
-	SharedAtomicLoad:          {name: "shared_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	SharedAtomicStore:         {name: "shared_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	SharedAtomic:              {name: "shared_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
-	SharedAtomicSwap:          {name: "shared_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	LoadSSBO:                  {name: "load_ssbo", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	StoreSSBO:                 {name: "store_ssbo", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
-	SSBOAtomicLoad:            {name: "ssbo_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	SSBOAtomicStore:           {name: "ssbo_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	SSBOAtomic:                {name: "ssbo_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
-	SSBOAtomicSwap:            {name: "ssbo_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	LoadScratch:               {name: "load_scratch", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
-	StoreScratch:              {name: "store_scratch", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
-	Barrier:                   {name: "barrier", kind: kindIntrinsic, traits: convergent, indices: []indexID{indexExecScope, indexMemoryScope, indexSemantics, indexMemoryModes}},
-	DerefAtomicLoad:           {name: "deref_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	DerefAtomicStore:          {name: "deref_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	DerefAtomic:               {name: "deref_atomic", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
-	DerefAtomicSwap:           {name: "deref_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
-	LoadGlobalID:              {name: "load_global_invocation_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadGlobalOffset:          {name: "load_base_global_invocation_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadGlobalSize:            {name: "load_global_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadLocalID:               {name: "load_local_invocation_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadWorkgroupID:           {name: "load_workgroup_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadWorkgroupSize:         {name: "load_workgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadEnqueuedWorkgroupSize: {name: "load_enqueued_workgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadNumWorkgroups:         {name: "load_num_workgroups", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
-	LoadGlobalIndex:           {name: "load_global_invocation_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 1}},
-	LoadLocalIndex:            {name: "load_local_invocation_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadWorkDim:               {name: "load_work_dim", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadSubgroupID:            {name: "load_subgroup_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadSubgroupInvocation:    {name: "load_subgroup_invocation", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadSubgroupSize:          {name: "load_subgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadSubgroupMaxSize:       {name: "load_subgroup_max_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadNumSubgroups:          {name: "load_num_subgroups", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
-	LoadNumEnqueuedSubgroups:  {name: "load_num_enqueued_subgroups", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	Mov:             {name: "mov", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}},
+	Vec:             {name: "vec", kind: kindALU, traits: removable | reorderable, rest: operand{ClassAny, same, 1}, result: operand{ClassAny, same, free}},
+	BCSel:           {name: "bcsel", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassBool, 1, same}, {ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
+	IAdd:            {name: "iadd", kind: kindALU, traits: removable | reorderable | commutative, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	ISub:            {name: "isub", kind: kindALU, traits: removable | reorderable, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IMul:            {name: "imul", kind: kindALU, traits: removable | reorderable | commutative, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	INeg:            {name: "ineg", kind: kindALU, traits: removable | reorderable, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IAbs:            {name: "iabs", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IDiv:            {name: "idiv", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UDiv:            {name: "udiv", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IRem:            {name: "irem", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IMod:            {name: "imod", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UMod:            {name: "umod", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IMin:            {name: "imin", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IMax:            {name: "imax", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UMin:            {name: "umin", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UMax:            {name: "umax", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IMulHigh:        {name: "imul_high", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UMulHigh:        {name: "umul_high", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IAddSat:         {name: "iadd_sat", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UAddSat:         {name: "uadd_sat", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	ISubSat:         {name: "isub_sat", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	USubSat:         {name: "usub_sat", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IHAdd:           {name: "ihadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UHAdd:           {name: "uhadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	IRHAdd:          {name: "irhadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	URHAdd:          {name: "urhadd", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UAbsISub:        {name: "uabs_isub", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UAbsUSub:        {name: "uabs_usub", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UAddCarry:       {name: "uadd_carry", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	USubBorrow:      {name: "usub_borrow", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	INot:            {name: "inot", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}},
+	IAnd:            {name: "iand", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
+	IOr:             {name: "ior", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
+	IXor:            {name: "ixor", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassAny, same, same}},
+	IShl:            {name: "ishl", kind: kindALU, traits: removable | reorderable, flags: wrapFlags, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
+	IShr:            {name: "ishr", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
+	UShr:            {name: "ushr", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
+	URol:            {name: "urol", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, 32, same}}, result: operand{ClassInt, same, same}},
+	BitCount:        {name: "bit_count", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UClz:            {name: "uclz", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	UCtz:            {name: "uctz", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	BitfieldReverse: {name: "bitfield_reverse", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	BitfieldSelect:  {name: "bitfield_select", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassInt, same, same}},
+	Pack64:          {name: "pack_64_2x32_split", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 64, same}},
+	Unpack64Low:     {name: "unpack_64_2x32_split_x", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, 64, same}}, result: operand{ClassInt, 32, same}},
+	Unpack64High:    {name: "unpack_64_2x32_split_y", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, 64, same}}, result: operand{ClassInt, 32, same}},
+	IEq:             {name: "ieq", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassBool, 1, same}},
+	INe:             {name: "ine", kind: kindALU, traits: removable | reorderable | commutative, srcs: []operand{{ClassAny, same, same}, {ClassAny, same, same}}, result: operand{ClassBool, 1, same}},
+	ILt:             {name: "ilt", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
+	IGe:             {name: "ige", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
+	ULt:             {name: "ult", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
+	UGe:             {name: "uge", kind: kindALU, traits: removable | reorderable, srcs: []operand{{ClassInt, same, same}, {ClassInt, same, same}}, result: operand{ClassBool, 1, same}},
+	FEq:             {name: "feq", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
+	FNeU:            {name: "fneu", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
+	FLt:             {name: "flt", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
+	FGe:             {name: "fge", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassBool, 1, same}},
+	FAdd:            {name: "fadd", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FSub:            {name: "fsub", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FMul:            {name: "fmul", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FDiv:            {name: "fdiv", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FFma:            {name: "ffma", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FNeg:            {name: "fneg", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FAbs:            {name: "fabs", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FMin:            {name: "fmin", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FMax:            {name: "fmax", kind: kindALU, traits: removable | reorderable | commutative, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FFloor:          {name: "ffloor", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FCeil:           {name: "fceil", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FTrunc:          {name: "ftrunc", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FRoundEven:      {name: "fround_even", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FRem:            {name: "frem", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FMod:            {name: "fmod", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FSqrt:           {name: "fsqrt", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FRsq:            {name: "frsq", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FRcp:            {name: "frcp", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FSin:            {name: "fsin", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FCos:            {name: "fcos", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FExp2:           {name: "fexp2", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FLog2:           {name: "flog2", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	FPow:            {name: "fpow", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassFloat, same, same}}, result: operand{ClassFloat, same, same}},
+	Ldexp:           {name: "ldexp", kind: kindALU, traits: removable | reorderable, flags: floatFlags, srcs: []operand{{ClassFloat, same, same}, {ClassInt, 32, same}}, result: operand{ClassFloat, same, same}},
+	I2I:             {name: "i2i", kind: kindALU, traits: removable | reorderable | conversion, flags: Saturate, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
+	U2U:             {name: "u2u", kind: kindALU, traits: removable | reorderable | conversion, flags: Saturate, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
+	I2U:             {name: "i2u", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
+	U2I:             {name: "u2i", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassInt, free, same}},
+	I2F:             {name: "i2f", kind: kindALU, traits: removable | reorderable | conversion, flags: roundingFlags, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassFloat, free, same}},
+	U2F:             {name: "u2f", kind: kindALU, traits: removable | reorderable | conversion, flags: roundingFlags, srcs: []operand{{ClassInt, same, same}}, result: operand{ClassFloat, free, same}},
+	F2F:             {name: "f2f", kind: kindALU, traits: removable | reorderable | conversion, flags: roundingFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassFloat, free, same}},
+	F2I:             {name: "f2i", kind: kindALU, traits: removable | reorderable | conversion, flags: toIntFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassInt, free, same}},
+	F2U:             {name: "f2u", kind: kindALU, traits: removable | reorderable | conversion, flags: toIntFlags, srcs: []operand{{ClassFloat, same, same}}, result: operand{ClassInt, free, same}},
+	B2I:             {name: "b2i", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassBool, 1, same}}, result: operand{ClassInt, free, same}},
+	B2F:             {name: "b2f", kind: kindALU, traits: removable | reorderable | conversion, srcs: []operand{{ClassBool, 1, same}}, result: operand{ClassFloat, free, same}},
+	AVCMceGetDefaultInterBaseMultiReferencePenalty:           {name: "avc_mce_get_default_inter_base_multi_reference_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCMceSetInterBaseMultiReferencePenalty:                  {name: "avc_mce_set_inter_base_multi_reference_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceGetDefaultInterShapePenalty:                        {name: "avc_mce_get_default_inter_shape_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCMceSetInterShapePenalty:                               {name: "avc_mce_set_inter_shape_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceGetDefaultInterDirectionPenalty:                    {name: "avc_mce_get_default_inter_direction_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCMceSetInterDirectionPenalty:                           {name: "avc_mce_set_inter_direction_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceGetDefaultIntraLumaShapePenalty:                    {name: "avc_mce_get_default_intra_luma_shape_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCMceGetDefaultInterMotionVectorCostTable:               {name: "avc_mce_get_default_inter_motion_vector_cost_table", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCMceGetDefaultHighPenaltyCostTable:                     {name: "avc_mce_get_default_high_penalty_cost_table", kind: kindIntrinsic, traits: removable | convergent, result: operand{ClassAny, free, free}},
+	AVCMceGetDefaultMediumPenaltyCostTable:                   {name: "avc_mce_get_default_medium_penalty_cost_table", kind: kindIntrinsic, traits: removable | convergent, result: operand{ClassAny, free, free}},
+	AVCMceGetDefaultLowPenaltyCostTable:                      {name: "avc_mce_get_default_low_penalty_cost_table", kind: kindIntrinsic, traits: removable | convergent, result: operand{ClassAny, free, free}},
+	AVCMceSetMotionVectorCostFunction:                        {name: "avc_mce_set_motion_vector_cost_function", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceGetDefaultIntraLumaModePenalty:                     {name: "avc_mce_get_default_intra_luma_mode_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCMceGetDefaultNonDcLumaIntraPenalty:                    {name: "avc_mce_get_default_non_dc_luma_intra_penalty", kind: kindIntrinsic, traits: removable | convergent, result: operand{ClassAny, free, free}},
+	AVCMceGetDefaultIntraChromaModeBasePenalty:               {name: "avc_mce_get_default_intra_chroma_mode_base_penalty", kind: kindIntrinsic, traits: removable | convergent, result: operand{ClassAny, free, free}},
+	AVCMceSetAcOnlyHaar:                                      {name: "avc_mce_set_ac_only_haar", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceSetSourceInterlacedFieldPolarity:                   {name: "avc_mce_set_source_interlaced_field_polarity", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceSetSingleReferenceInterlacedFieldPolarity:          {name: "avc_mce_set_single_reference_interlaced_field_polarity", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceSetDualReferenceInterlacedFieldPolarities:          {name: "avc_mce_set_dual_reference_interlaced_field_polarities", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceConvertToImePayload:                                {name: "avc_mce_convert_to_ime_payload", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceConvertToImeResult:                                 {name: "avc_mce_convert_to_ime_result", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceConvertToRefPayload:                                {name: "avc_mce_convert_to_ref_payload", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceConvertToRefResult:                                 {name: "avc_mce_convert_to_ref_result", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceConvertToSicPayload:                                {name: "avc_mce_convert_to_sic_payload", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceConvertToSicResult:                                 {name: "avc_mce_convert_to_sic_result", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCMceGetMotionVectors:                                   {name: "avc_mce_get_motion_vectors", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetInterDistortions:                                {name: "avc_mce_get_inter_distortions", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetBestInterDistortions:                            {name: "avc_mce_get_best_inter_distortions", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetInterMajorShape:                                 {name: "avc_mce_get_inter_major_shape", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetInterMinorShape:                                 {name: "avc_mce_get_inter_minor_shape", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetInterDirections:                                 {name: "avc_mce_get_inter_directions", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetInterMotionVectorCount:                          {name: "avc_mce_get_inter_motion_vector_count", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetInterReferenceIds:                               {name: "avc_mce_get_inter_reference_ids", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCMceGetInterReferenceInterlacedFieldPolarities:         {name: "avc_mce_get_inter_reference_interlaced_field_polarities", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCImeInitialize:                                         {name: "avc_ime_initialize", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeSetSingleReference:                                 {name: "avc_ime_set_single_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeSetDualReference:                                   {name: "avc_ime_set_dual_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeRefWindowSize:                                      {name: "avc_ime_ref_window_size", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeAdjustRefOffset:                                    {name: "avc_ime_adjust_ref_offset", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeConvertToMcePayload:                                {name: "avc_ime_convert_to_mce_payload", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeSetMaxMotionVectorCount:                            {name: "avc_ime_set_max_motion_vector_count", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeSetUnidirectionalMixDisable:                        {name: "avc_ime_set_unidirectional_mix_disable", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeSetEarlySearchTerminationThreshold:                 {name: "avc_ime_set_early_search_termination_threshold", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeSetWeightedSad:                                     {name: "avc_ime_set_weighted_sad", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithSingleReference:                        {name: "avc_ime_evaluate_with_single_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithDualReference:                          {name: "avc_ime_evaluate_with_dual_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithSingleReferenceStreamin:                {name: "avc_ime_evaluate_with_single_reference_streamin", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithDualReferenceStreamin:                  {name: "avc_ime_evaluate_with_dual_reference_streamin", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithSingleReferenceStreamout:               {name: "avc_ime_evaluate_with_single_reference_streamout", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithDualReferenceStreamout:                 {name: "avc_ime_evaluate_with_dual_reference_streamout", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithSingleReferenceStreaminout:             {name: "avc_ime_evaluate_with_single_reference_streaminout", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeEvaluateWithDualReferenceStreaminout:               {name: "avc_ime_evaluate_with_dual_reference_streaminout", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeConvertToMceResult:                                 {name: "avc_ime_convert_to_mce_result", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeGetSingleReferenceStreamin:                         {name: "avc_ime_get_single_reference_streamin", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeGetDualReferenceStreamin:                           {name: "avc_ime_get_dual_reference_streamin", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeStripSingleReferenceStreamout:                      {name: "avc_ime_strip_single_reference_streamout", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeStripDualReferenceStreamout:                        {name: "avc_ime_strip_dual_reference_streamout", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCImeGetStreamoutSingleReferenceMajorShapeMotionVectors: {name: "avc_ime_get_streamout_single_reference_major_shape_motion_vectors", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeGetStreamoutSingleReferenceMajorShapeDistortions:   {name: "avc_ime_get_streamout_single_reference_major_shape_distortions", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeGetStreamoutSingleReferenceMajorShapeReferenceIds:  {name: "avc_ime_get_streamout_single_reference_major_shape_reference_ids", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeGetStreamoutDualReferenceMajorShapeMotionVectors:   {name: "avc_ime_get_streamout_dual_reference_major_shape_motion_vectors", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeGetStreamoutDualReferenceMajorShapeDistortions:     {name: "avc_ime_get_streamout_dual_reference_major_shape_distortions", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeGetStreamoutDualReferenceMajorShapeReferenceIds:    {name: "avc_ime_get_streamout_dual_reference_major_shape_reference_ids", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCImeGetBorderReached:                                   {name: "avc_ime_get_border_reached", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCImeGetTruncatedSearchIndication:                       {name: "avc_ime_get_truncated_search_indication", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCImeGetUnidirectionalEarlySearchTermination:            {name: "avc_ime_get_unidirectional_early_search_termination", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCImeGetWeightingPatternMinimumMotionVector:             {name: "avc_ime_get_weighting_pattern_minimum_motion_vector", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCImeGetWeightingPatternMinimumDistortion:               {name: "avc_ime_get_weighting_pattern_minimum_distortion", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCFmeInitialize:                                         {name: "avc_fme_initialize", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassInt, addressSized, 1}},
+	AVCBmeInitialize:                                         {name: "avc_bme_initialize", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefConvertToMcePayload:                                {name: "avc_ref_convert_to_mce_payload", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefSetBidirectionalMixDisable:                         {name: "avc_ref_set_bidirectional_mix_disable", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefSetBilinearFilterEnable:                            {name: "avc_ref_set_bilinear_filter_enable", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefEvaluateWithSingleReference:                        {name: "avc_ref_evaluate_with_single_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefEvaluateWithDualReference:                          {name: "avc_ref_evaluate_with_dual_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefEvaluateWithMultiReference:                         {name: "avc_ref_evaluate_with_multi_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefEvaluateWithMultiReferenceInterlaced:               {name: "avc_ref_evaluate_with_multi_reference_interlaced", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCRefConvertToMceResult:                                 {name: "avc_ref_convert_to_mce_result", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicInitialize:                                         {name: "avc_sic_initialize", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicConfigureSkc:                                       {name: "avc_sic_configure_skc", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicConfigureIpeLuma:                                   {name: "avc_sic_configure_ipe_luma", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicConfigureIpeLumaChroma:                             {name: "avc_sic_configure_ipe_luma_chroma", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicGetMotionVectorMask:                                {name: "avc_sic_get_motion_vector_mask", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}}, result: operand{ClassAny, free, free}},
+	AVCSicConvertToMcePayload:                                {name: "avc_sic_convert_to_mce_payload", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicSetIntraLumaShapePenalty:                           {name: "avc_sic_set_intra_luma_shape_penalty", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicSetIntraLumaModeCostFunction:                       {name: "avc_sic_set_intra_luma_mode_cost_function", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicSetIntraChromaModeCostFunction:                     {name: "avc_sic_set_intra_chroma_mode_cost_function", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicSetBilinearFilterEnable:                            {name: "avc_sic_set_bilinear_filter_enable", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicSetSkcForwardTransformEnable:                       {name: "avc_sic_set_skc_forward_transform_enable", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicSetBlockBasedRawSkipSad:                            {name: "avc_sic_set_block_based_raw_skip_sad", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicEvaluateIpe:                                        {name: "avc_sic_evaluate_ipe", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicEvaluateWithSingleReference:                        {name: "avc_sic_evaluate_with_single_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicEvaluateWithDualReference:                          {name: "avc_sic_evaluate_with_dual_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 2}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicEvaluateWithMultiReference:                         {name: "avc_sic_evaluate_with_multi_reference", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicEvaluateWithMultiReferenceInterlaced:               {name: "avc_sic_evaluate_with_multi_reference_interlaced", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 2}, {ClassAny, free, free}, {ClassAny, free, free}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicConvertToMceResult:                                 {name: "avc_sic_convert_to_mce_result", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}},
+	AVCSicGetIpeLumaShape:                                    {name: "avc_sic_get_ipe_luma_shape", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCSicGetBestIpeLumaDistortion:                           {name: "avc_sic_get_best_ipe_luma_distortion", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCSicGetBestIpeChromaDistortion:                         {name: "avc_sic_get_best_ipe_chroma_distortion", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCSicGetPackedIpeLumaModes:                              {name: "avc_sic_get_packed_ipe_luma_modes", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCSicGetIpeChromaMode:                                   {name: "avc_sic_get_ipe_chroma_mode", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCSicGetPackedSkcLumaCountThreshold:                     {name: "avc_sic_get_packed_skc_luma_count_threshold", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCSicGetPackedSkcLumaSumThreshold:                       {name: "avc_sic_get_packed_skc_luma_sum_threshold", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	AVCSicGetInterRawSads:                                    {name: "avc_sic_get_inter_raw_sads", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassAny, free, free}},
+	Const:                                                    {name: "load_const", kind: kindBasic, traits: removable | reorderable, result: operand{ClassAny, free, free}},
+	Undef:                                                    {name: "undefined", kind: kindBasic, traits: removable | reorderable, result: operand{ClassAny, free, free}},
+	Phi:                                                      {name: "phi", kind: kindBasic, traits: removable, rest: operand{ClassAny, same, same}, result: operand{ClassAny, same, same}},
+	LoadParam:                                                {name: "load_param", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassAny, free, free}, indices: []indexID{indexParam}},
+	Call:                                                     {name: "call", kind: kindBasic, traits: convergent | optionalDest, rest: operand{ClassAny, free, free}, result: operand{ClassAny, free, free}, indices: []indexID{indexCallee}},
+	FuncAddress:                                              {name: "load_function_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexCallee}},
+	CallIndirect:                                             {name: "call_indirect", kind: kindIntrinsic, traits: convergent | optionalDest, srcs: []operand{{ClassInt, addressSized, 1}}, rest: operand{ClassAny, free, free}, result: operand{ClassAny, free, free}},
+	Jump:                                                     {name: "goto", kind: kindTerminator},
+	Branch:                                                   {name: "goto_if", kind: kindTerminator, srcs: []operand{{ClassBool, 1, 1}}},
+	Switch:                                                   {name: "switch", kind: kindTerminator, srcs: []operand{{ClassInt, same, 1}}},
+	Return:                                                   {name: "return", kind: kindTerminator, rest: operand{ClassAny, free, free}},
+	Unreachable:                                              {name: "unreachable", kind: kindTerminator},
+	InlineAsm:                                                {name: "inline_asm", kind: kindIntrinsic, traits: convergent, rest: operand{ClassAny, free, free}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexAsmTarget, indexAsmText, indexAsmConstraints, indexAsmSideEffects}},
+	InlineAsmOutput:                                          {name: "inline_asm_output", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassAny, free, free}, indices: []indexID{indexField}},
+	ImageBlockRead:                                           {name: "image_block_read_intel", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 2}}, result: operand{ClassInt, free, free}},
+	ImageBlockWrite:                                          {name: "image_block_write_intel", kind: kindIntrinsic, traits: convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 2}, {ClassInt, free, free}}},
+	MediaBlockRead:                                           {name: "image_media_block_read_intel", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 2}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}},
+	MediaBlockWrite:                                          {name: "image_media_block_write_intel", kind: kindIntrinsic, traits: convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 2}, {ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, free, free}}},
+	BindlessImage:                                            {name: "bindless_image_intel", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, addressSized, 1}},
+	BindlessSampler:                                          {name: "bindless_sampler_intel", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, addressSized, 1}},
+	BindlessSampledImage:                                     {name: "bindless_sampled_image_intel", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, addressSized, 2}},
+	DerefVar:                                                 {name: "deref_var", kind: kindDeref, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType, indexVar}},
+	DerefArray:                                               {name: "deref_array", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
+	DerefPtrAsArray:                                          {name: "deref_ptr_as_array", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
+	DerefStruct:                                              {name: "deref_struct", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType, indexField}},
+	DerefCast:                                                {name: "deref_cast", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
+	DerefConvert:                                             {name: "deref_convert", kind: kindDeref, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
+	DerefModeIs:                                              {name: "deref_mode_is", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassBool, 1, 1}, indices: []indexID{indexMode}},
+	LoadDeref:                                                {name: "load_deref", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassAny, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreDeref:                                               {name: "store_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassAny, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	CopyDeref:                                                {name: "copy_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassDeref, addressSized, 1}}, indices: []indexID{indexAccess, indexAlign, indexSrcAccess, indexSrcAlign}},
+	MemcpyDeref:                                              {name: "memcpy_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassDeref, addressSized, 1}, {ClassInt, addressSized, 1}}, indices: []indexID{indexAccess, indexAlign, indexSrcAccess, indexSrcAlign}},
+	Printf:                                                   {name: "printf", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexPrintfInfo}},
+	LoadPrintfBuffer:                                         {name: "load_printf_buffer_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
+	LoadPrintfBufferSize:                                     {name: "load_printf_buffer_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	ShaderClock:                                              {name: "shader_clock", kind: kindIntrinsic, result: operand{ClassInt, 32, 2}, indices: []indexID{indexMemoryScope}},
+	DerefArrayLength:                                         {name: "deref_buffer_array_length", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}},
+	TypedAddress:                                             {name: "typed_address", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, rest: operand{ClassInt, 32, 1}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexMode, indexType}},
+	LoadVarAddress:                                           {name: "load_var_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexVar}},
+	LoadBufferIndex:                                          {name: "vulkan_resource_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}, indices: []indexID{indexVar}},
+	LoadSharedBase:                                           {name: "load_shared_base_ptr", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
+	LoadScratchBase:                                          {name: "load_scratch_base_ptr", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
+	LoadSharedSize:                                           {name: "load_shared_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadScratchSize:                                          {name: "load_scratch_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	GetBufferSize:                                            {name: "get_ssbo_size", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	LoadKernelInput:                                          {name: "load_kernel_input", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadPushConstant:                                         {name: "load_push_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadUniform:                                              {name: "load_uniform", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadUBO:                                                  {name: "load_ubo", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadGlobalConstant:                                       {name: "load_global_constant", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	LoadGlobal:                                               {name: "load_global", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreGlobal:                                              {name: "store_global", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	GlobalAtomicLoad:                                         {name: "global_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	GlobalAtomicStore:                                        {name: "global_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	GlobalAtomic:                                             {name: "global_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	GlobalAtomicSwap:                                         {name: "global_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, free, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	LoadShared:                                               {name: "load_shared", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreShared:                                              {name: "store_shared", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	SharedAtomicLoad:                                         {name: "shared_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SharedAtomicStore:                                        {name: "shared_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SharedAtomic:                                             {name: "shared_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SharedAtomicSwap:                                         {name: "shared_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	LoadSSBO:                                                 {name: "load_ssbo", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreSSBO:                                                {name: "store_ssbo", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	SSBOAtomicLoad:                                           {name: "ssbo_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SSBOAtomicStore:                                          {name: "ssbo_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SSBOAtomic:                                               {name: "ssbo_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	SSBOAtomicSwap:                                           {name: "ssbo_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	LoadScratch:                                              {name: "load_scratch", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
+	StoreScratch:                                             {name: "store_scratch", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	LoadSampler:                                              {name: "load_constant_sampler", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexAddressing, indexFilter, indexNormalized}},
+	ImageLoad:                                                {name: "image_load", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, 4}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexTexel, indexAccess}},
+	ImageStore:                                               {name: "image_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, free, 4}}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexTexel, indexAccess}},
+	ImageAtomicLoad:                                          {name: "image_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	ImageAtomicStore:                                         {name: "image_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	ImageAtomic:                                              {name: "image_atomic", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	ImageAtomicSwap:                                          {name: "image_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	ImageSample:                                              {name: "image_sample", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}, {ClassFloat, 32, free}, {ClassInt, 32, same}, {ClassFloat, 32, 1}}, result: operand{ClassInt, free, 4}, indices: []indexID{indexImageDim, indexImageArray, indexTexel}},
+	ImageSampleGrad:                                          {name: "image_sample_grad", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}, {ClassFloat, 32, free}, {ClassInt, 32, same}, {ClassFloat, 32, same}, {ClassFloat, 32, same}}, result: operand{ClassInt, free, 4}, indices: []indexID{indexImageDim, indexImageArray, indexTexel}},
+	ImageGather:                                              {name: "image_gather", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}, {ClassFloat, 32, free}, {ClassInt, 32, same}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, 4}, indices: []indexID{indexImageDim, indexImageArray, indexTexel}},
+	ImageSize:                                                {name: "image_size", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, 32, free}, indices: []indexID{indexImageDim, indexImageArray}},
+	ImageLevels:                                              {name: "image_levels", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexImageDim, indexImageArray}},
+	ImageSamples:                                             {name: "image_samples", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexImageDim, indexImageArray}},
+	ImageChannelOrder:                                        {name: "image_order", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexImageDim, indexImageArray}},
+	ImageChannelType:                                         {name: "image_format", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexImageDim, indexImageArray}},
+	Barrier:                                                  {name: "barrier", kind: kindIntrinsic, traits: convergent, indices: []indexID{indexExecScope, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	DerefAtomicLoad:                                          {name: "deref_atomic_load", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, free, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	DerefAtomicStore:                                         {name: "deref_atomic_store", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, same, 1}}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	DerefAtomic:                                              {name: "deref_atomic", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexAtomic, indexMemoryScope, indexSemantics, indexMemoryModes}},
+	DerefAtomicSwap:                                          {name: "deref_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
+	LoadGlobalID:                                             {name: "load_global_invocation_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadGlobalOffset:                                         {name: "load_base_global_invocation_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadGlobalSize:                                           {name: "load_global_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadLocalID:                                              {name: "load_local_invocation_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadWorkgroupID:                                          {name: "load_workgroup_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadWorkgroupSize:                                        {name: "load_workgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadEnqueuedWorkgroupSize:                                {name: "load_enqueued_workgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadNumWorkgroups:                                        {name: "load_num_workgroups", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 3}},
+	LoadGlobalIndex:                                          {name: "load_global_invocation_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, free, 1}},
+	LoadLocalIndex:                                           {name: "load_local_invocation_index", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadWorkDim:                                              {name: "load_work_dim", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadSubgroupID:                                           {name: "load_subgroup_id", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadSubgroupInvocation:                                   {name: "load_subgroup_invocation", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadSubgroupSize:                                         {name: "load_subgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadSubgroupMaxSize:                                      {name: "load_subgroup_max_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadNumSubgroups:                                         {name: "load_num_subgroups", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
+	LoadNumEnqueuedSubgroups:                                 {name: "load_num_enqueued_subgroups", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
 }
 
 // checkRule applies the rule that v's row names, if any.
@@ -569,6 +1064,26 @@ func (v Value) checkRule() error {
 		return v.checkCopy()
 	case Printf:
 		return v.checkPrintf()
+	case ImageLoad:
+		return v.checkTexelAccess()
+	case ImageStore:
+		return v.checkTexelAccess()
+	case ImageAtomicLoad:
+		return v.checkTexelAccess()
+	case ImageAtomicStore:
+		return v.checkTexelAccess()
+	case ImageAtomic:
+		return v.checkTexelAccess()
+	case ImageAtomicSwap:
+		return v.checkTexelAccess()
+	case ImageSample:
+		return v.checkSampling()
+	case ImageSampleGrad:
+		return v.checkSampling()
+	case ImageGather:
+		return v.checkSampling()
+	case ImageSize:
+		return v.checkImageSize()
 	case DerefAtomicLoad:
 		return v.checkLoad()
 	case DerefAtomicStore:

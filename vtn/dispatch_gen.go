@@ -7,6 +7,34 @@ import "github.com/spv2nir/spv2nir/vtn/spirv"
 // dispatch runs the handler of in and reports whether there is one.
 func (d *declarer) dispatch(in spirv.Inst) bool {
 	switch in.Op() {
+	case spirv.OpAsmTargetINTEL:
+		d.nonValue(in)
+	case spirv.OpAsmINTEL:
+		d.nonValue(in)
+	case spirv.OpTypeAvcImePayloadINTEL:
+		d.avcType(in, &avcTypes[0])
+	case spirv.OpTypeAvcRefPayloadINTEL:
+		d.avcType(in, &avcTypes[1])
+	case spirv.OpTypeAvcSicPayloadINTEL:
+		d.avcType(in, &avcTypes[2])
+	case spirv.OpTypeAvcMcePayloadINTEL:
+		d.avcType(in, &avcTypes[3])
+	case spirv.OpTypeAvcMceResultINTEL:
+		d.avcType(in, &avcTypes[4])
+	case spirv.OpTypeAvcImeResultINTEL:
+		d.avcType(in, &avcTypes[5])
+	case spirv.OpTypeAvcImeResultSingleReferenceStreamoutINTEL:
+		d.avcType(in, &avcTypes[6])
+	case spirv.OpTypeAvcImeResultDualReferenceStreamoutINTEL:
+		d.avcType(in, &avcTypes[7])
+	case spirv.OpTypeAvcImeSingleReferenceStreaminINTEL:
+		d.avcType(in, &avcTypes[8])
+	case spirv.OpTypeAvcImeDualReferenceStreaminINTEL:
+		d.avcType(in, &avcTypes[9])
+	case spirv.OpTypeAvcRefResultINTEL:
+		d.avcType(in, &avcTypes[10])
+	case spirv.OpTypeAvcSicResultINTEL:
+		d.avcType(in, &avcTypes[11])
 	case spirv.OpUndef:
 		d.opUndef(spirv.Undef(in))
 	case spirv.OpPoisonKHR:
@@ -41,6 +69,16 @@ func (d *declarer) dispatch(in spirv.Inst) bool {
 		d.extInst(in)
 	case spirv.OpConstantFunctionPointerINTEL:
 		d.opConstantFunctionPointerINTEL(spirv.ConstantFunctionPointerINTEL(in))
+	case spirv.OpTypeImage:
+		d.opTypeImage(spirv.TypeImage(in))
+	case spirv.OpTypeSampler:
+		d.opTypeSampler(spirv.TypeSampler(in))
+	case spirv.OpTypeSampledImage:
+		d.opTypeSampledImage(spirv.TypeSampledImage(in))
+	case spirv.OpConstantSampler:
+		d.opConstantSampler(spirv.ConstantSampler(in))
+	case spirv.OpTypeVmeImageINTEL:
+		d.opTypeVmeImageINTEL(spirv.TypeVmeImageINTEL(in))
 	case spirv.OpTypeMatrix:
 		d.opTypeMatrix(spirv.TypeMatrix(in))
 	case spirv.OpSizeOf:
@@ -323,6 +361,8 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opBitFieldUExtract(spirv.BitFieldUExtract(in))
 	case spirv.OpBitwiseFunctionINTEL:
 		t.opBitwiseFunctionINTEL(spirv.BitwiseFunctionINTEL(in))
+	case spirv.OpAsmCallINTEL:
+		t.opAsmCallINTEL(spirv.AsmCallINTEL(in))
 	case spirv.OpGroupAsyncCopy:
 		t.opGroupAsyncCopy(spirv.GroupAsyncCopy(in))
 	case spirv.OpUntypedGroupAsyncCopyKHR:
@@ -371,6 +411,214 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opAtomicFlagTestAndSet(spirv.AtomicFlagTestAndSet(in))
 	case spirv.OpAtomicFlagClear:
 		t.opAtomicFlagClear(spirv.AtomicFlagClear(in))
+	case spirv.OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL:
+		t.avc(in, &avcRules[0])
+	case spirv.OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL:
+		t.avc(in, &avcRules[1])
+	case spirv.OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL:
+		t.avc(in, &avcRules[2])
+	case spirv.OpSubgroupAvcMceSetInterShapePenaltyINTEL:
+		t.avc(in, &avcRules[3])
+	case spirv.OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL:
+		t.avc(in, &avcRules[4])
+	case spirv.OpSubgroupAvcMceSetInterDirectionPenaltyINTEL:
+		t.avc(in, &avcRules[5])
+	case spirv.OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL:
+		t.avc(in, &avcRules[6])
+	case spirv.OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL:
+		t.avc(in, &avcRules[7])
+	case spirv.OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL:
+		t.avc(in, &avcRules[8])
+	case spirv.OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL:
+		t.avc(in, &avcRules[9])
+	case spirv.OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL:
+		t.avc(in, &avcRules[10])
+	case spirv.OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL:
+		t.avc(in, &avcRules[11])
+	case spirv.OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL:
+		t.avc(in, &avcRules[12])
+	case spirv.OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL:
+		t.avc(in, &avcRules[13])
+	case spirv.OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL:
+		t.avc(in, &avcRules[14])
+	case spirv.OpSubgroupAvcMceSetAcOnlyHaarINTEL:
+		t.avc(in, &avcRules[15])
+	case spirv.OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL:
+		t.avc(in, &avcRules[16])
+	case spirv.OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL:
+		t.avc(in, &avcRules[17])
+	case spirv.OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL:
+		t.avc(in, &avcRules[18])
+	case spirv.OpSubgroupAvcMceConvertToImePayloadINTEL:
+		t.avc(in, &avcRules[19])
+	case spirv.OpSubgroupAvcMceConvertToImeResultINTEL:
+		t.avc(in, &avcRules[20])
+	case spirv.OpSubgroupAvcMceConvertToRefPayloadINTEL:
+		t.avc(in, &avcRules[21])
+	case spirv.OpSubgroupAvcMceConvertToRefResultINTEL:
+		t.avc(in, &avcRules[22])
+	case spirv.OpSubgroupAvcMceConvertToSicPayloadINTEL:
+		t.avc(in, &avcRules[23])
+	case spirv.OpSubgroupAvcMceConvertToSicResultINTEL:
+		t.avc(in, &avcRules[24])
+	case spirv.OpSubgroupAvcMceGetMotionVectorsINTEL:
+		t.avc(in, &avcRules[25])
+	case spirv.OpSubgroupAvcMceGetInterDistortionsINTEL:
+		t.avc(in, &avcRules[26])
+	case spirv.OpSubgroupAvcMceGetBestInterDistortionsINTEL:
+		t.avc(in, &avcRules[27])
+	case spirv.OpSubgroupAvcMceGetInterMajorShapeINTEL:
+		t.avc(in, &avcRules[28])
+	case spirv.OpSubgroupAvcMceGetInterMinorShapeINTEL:
+		t.avc(in, &avcRules[29])
+	case spirv.OpSubgroupAvcMceGetInterDirectionsINTEL:
+		t.avc(in, &avcRules[30])
+	case spirv.OpSubgroupAvcMceGetInterMotionVectorCountINTEL:
+		t.avc(in, &avcRules[31])
+	case spirv.OpSubgroupAvcMceGetInterReferenceIdsINTEL:
+		t.avc(in, &avcRules[32])
+	case spirv.OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL:
+		t.avc(in, &avcRules[33])
+	case spirv.OpSubgroupAvcImeInitializeINTEL:
+		t.avc(in, &avcRules[34])
+	case spirv.OpSubgroupAvcImeSetSingleReferenceINTEL:
+		t.avc(in, &avcRules[35])
+	case spirv.OpSubgroupAvcImeSetDualReferenceINTEL:
+		t.avc(in, &avcRules[36])
+	case spirv.OpSubgroupAvcImeRefWindowSizeINTEL:
+		t.avc(in, &avcRules[37])
+	case spirv.OpSubgroupAvcImeAdjustRefOffsetINTEL:
+		t.avc(in, &avcRules[38])
+	case spirv.OpSubgroupAvcImeConvertToMcePayloadINTEL:
+		t.avc(in, &avcRules[39])
+	case spirv.OpSubgroupAvcImeSetMaxMotionVectorCountINTEL:
+		t.avc(in, &avcRules[40])
+	case spirv.OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL:
+		t.avc(in, &avcRules[41])
+	case spirv.OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL:
+		t.avc(in, &avcRules[42])
+	case spirv.OpSubgroupAvcImeSetWeightedSadINTEL:
+		t.avc(in, &avcRules[43])
+	case spirv.OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL:
+		t.avc(in, &avcRules[44])
+	case spirv.OpSubgroupAvcImeEvaluateWithDualReferenceINTEL:
+		t.avc(in, &avcRules[45])
+	case spirv.OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL:
+		t.avc(in, &avcRules[46])
+	case spirv.OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL:
+		t.avc(in, &avcRules[47])
+	case spirv.OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL:
+		t.avc(in, &avcRules[48])
+	case spirv.OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL:
+		t.avc(in, &avcRules[49])
+	case spirv.OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL:
+		t.avc(in, &avcRules[50])
+	case spirv.OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL:
+		t.avc(in, &avcRules[51])
+	case spirv.OpSubgroupAvcImeConvertToMceResultINTEL:
+		t.avc(in, &avcRules[52])
+	case spirv.OpSubgroupAvcImeGetSingleReferenceStreaminINTEL:
+		t.avc(in, &avcRules[53])
+	case spirv.OpSubgroupAvcImeGetDualReferenceStreaminINTEL:
+		t.avc(in, &avcRules[54])
+	case spirv.OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL:
+		t.avc(in, &avcRules[55])
+	case spirv.OpSubgroupAvcImeStripDualReferenceStreamoutINTEL:
+		t.avc(in, &avcRules[56])
+	case spirv.OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL:
+		t.avc(in, &avcRules[57])
+	case spirv.OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL:
+		t.avc(in, &avcRules[58])
+	case spirv.OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL:
+		t.avc(in, &avcRules[59])
+	case spirv.OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL:
+		t.avc(in, &avcRules[60])
+	case spirv.OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL:
+		t.avc(in, &avcRules[61])
+	case spirv.OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL:
+		t.avc(in, &avcRules[62])
+	case spirv.OpSubgroupAvcImeGetBorderReachedINTEL:
+		t.avc(in, &avcRules[63])
+	case spirv.OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL:
+		t.avc(in, &avcRules[64])
+	case spirv.OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL:
+		t.avc(in, &avcRules[65])
+	case spirv.OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL:
+		t.avc(in, &avcRules[66])
+	case spirv.OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL:
+		t.avc(in, &avcRules[67])
+	case spirv.OpSubgroupAvcFmeInitializeINTEL:
+		t.avc(in, &avcRules[68])
+	case spirv.OpSubgroupAvcBmeInitializeINTEL:
+		t.avc(in, &avcRules[69])
+	case spirv.OpSubgroupAvcRefConvertToMcePayloadINTEL:
+		t.avc(in, &avcRules[70])
+	case spirv.OpSubgroupAvcRefSetBidirectionalMixDisableINTEL:
+		t.avc(in, &avcRules[71])
+	case spirv.OpSubgroupAvcRefSetBilinearFilterEnableINTEL:
+		t.avc(in, &avcRules[72])
+	case spirv.OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL:
+		t.avc(in, &avcRules[73])
+	case spirv.OpSubgroupAvcRefEvaluateWithDualReferenceINTEL:
+		t.avc(in, &avcRules[74])
+	case spirv.OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL:
+		t.avc(in, &avcRules[75])
+	case spirv.OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL:
+		t.avc(in, &avcRules[76])
+	case spirv.OpSubgroupAvcRefConvertToMceResultINTEL:
+		t.avc(in, &avcRules[77])
+	case spirv.OpSubgroupAvcSicInitializeINTEL:
+		t.avc(in, &avcRules[78])
+	case spirv.OpSubgroupAvcSicConfigureSkcINTEL:
+		t.avc(in, &avcRules[79])
+	case spirv.OpSubgroupAvcSicConfigureIpeLumaINTEL:
+		t.avc(in, &avcRules[80])
+	case spirv.OpSubgroupAvcSicConfigureIpeLumaChromaINTEL:
+		t.avc(in, &avcRules[81])
+	case spirv.OpSubgroupAvcSicGetMotionVectorMaskINTEL:
+		t.avc(in, &avcRules[82])
+	case spirv.OpSubgroupAvcSicConvertToMcePayloadINTEL:
+		t.avc(in, &avcRules[83])
+	case spirv.OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL:
+		t.avc(in, &avcRules[84])
+	case spirv.OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL:
+		t.avc(in, &avcRules[85])
+	case spirv.OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL:
+		t.avc(in, &avcRules[86])
+	case spirv.OpSubgroupAvcSicSetBilinearFilterEnableINTEL:
+		t.avc(in, &avcRules[87])
+	case spirv.OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL:
+		t.avc(in, &avcRules[88])
+	case spirv.OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL:
+		t.avc(in, &avcRules[89])
+	case spirv.OpSubgroupAvcSicEvaluateIpeINTEL:
+		t.avc(in, &avcRules[90])
+	case spirv.OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL:
+		t.avc(in, &avcRules[91])
+	case spirv.OpSubgroupAvcSicEvaluateWithDualReferenceINTEL:
+		t.avc(in, &avcRules[92])
+	case spirv.OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL:
+		t.avc(in, &avcRules[93])
+	case spirv.OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL:
+		t.avc(in, &avcRules[94])
+	case spirv.OpSubgroupAvcSicConvertToMceResultINTEL:
+		t.avc(in, &avcRules[95])
+	case spirv.OpSubgroupAvcSicGetIpeLumaShapeINTEL:
+		t.avc(in, &avcRules[96])
+	case spirv.OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL:
+		t.avc(in, &avcRules[97])
+	case spirv.OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL:
+		t.avc(in, &avcRules[98])
+	case spirv.OpSubgroupAvcSicGetPackedIpeLumaModesINTEL:
+		t.avc(in, &avcRules[99])
+	case spirv.OpSubgroupAvcSicGetIpeChromaModeINTEL:
+		t.avc(in, &avcRules[100])
+	case spirv.OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL:
+		t.avc(in, &avcRules[101])
+	case spirv.OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL:
+		t.avc(in, &avcRules[102])
+	case spirv.OpSubgroupAvcSicGetInterRawSadsINTEL:
+		t.avc(in, &avcRules[103])
 	case spirv.OpBranch:
 		t.opBranch(spirv.Branch(in))
 	case spirv.OpBranchConditional:
@@ -385,6 +633,8 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opLoopMerge(spirv.LoopMerge(in))
 	case spirv.OpPhi:
 		t.opPhi(spirv.Phi(in))
+	case spirv.OpReadClockKHR:
+		t.opReadClockKHR(spirv.ReadClockKHR(in))
 	case spirv.OpCompositeExtract:
 		t.opCompositeExtract(spirv.CompositeExtract(in))
 	case spirv.OpCompositeInsert:
@@ -447,6 +697,62 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opReturn(spirv.Return(in))
 	case spirv.OpReturnValue:
 		t.opReturnValue(spirv.ReturnValue(in))
+	case spirv.OpImageRead:
+		t.imageRead(in)
+	case spirv.OpImageFetch:
+		t.imageRead(in)
+	case spirv.OpImageWrite:
+		t.opImageWrite(spirv.ImageWrite(in))
+	case spirv.OpImageSampleExplicitLod:
+		t.opImageSampleExplicitLod(spirv.ImageSampleExplicitLod(in))
+	case spirv.OpImageGather:
+		t.opImageGather(spirv.ImageGather(in))
+	case spirv.OpImageQuerySize:
+		t.opImageQuerySize(spirv.ImageQuerySize(in))
+	case spirv.OpImageQuerySizeLod:
+		t.opImageQuerySizeLod(spirv.ImageQuerySizeLod(in))
+	case spirv.OpImageQueryFormat:
+		t.imageQuery(in, &imageQueries[0])
+	case spirv.OpImageQueryOrder:
+		t.imageQuery(in, &imageQueries[1])
+	case spirv.OpImageQueryLevels:
+		t.imageQuery(in, &imageQueries[2])
+	case spirv.OpImageQuerySamples:
+		t.imageQuery(in, &imageQueries[3])
+	case spirv.OpConstantSampler:
+		t.opConstantSampler(spirv.ConstantSampler(in))
+	case spirv.OpSampledImage:
+		t.opSampledImage(spirv.SampledImage(in))
+	case spirv.OpImage:
+		t.opImage(spirv.Image(in))
+	case spirv.OpSubgroupImageBlockReadINTEL:
+		t.opSubgroupImageBlockReadINTEL(spirv.SubgroupImageBlockReadINTEL(in))
+	case spirv.OpSubgroupImageBlockWriteINTEL:
+		t.opSubgroupImageBlockWriteINTEL(spirv.SubgroupImageBlockWriteINTEL(in))
+	case spirv.OpSubgroupImageMediaBlockReadINTEL:
+		t.opSubgroupImageMediaBlockReadINTEL(spirv.SubgroupImageMediaBlockReadINTEL(in))
+	case spirv.OpSubgroupImageMediaBlockWriteINTEL:
+		t.opSubgroupImageMediaBlockWriteINTEL(spirv.SubgroupImageMediaBlockWriteINTEL(in))
+	case spirv.OpConvertHandleToImageINTEL:
+		t.bindless(in, &bindlessRules[0])
+	case spirv.OpConvertHandleToSamplerINTEL:
+		t.bindless(in, &bindlessRules[1])
+	case spirv.OpConvertHandleToSampledImageINTEL:
+		t.bindless(in, &bindlessRules[2])
+	case spirv.OpVmeImageINTEL:
+		t.opVmeImageINTEL(spirv.VmeImageINTEL(in))
+	case spirv.OpTranspose:
+		t.opTranspose(spirv.Transpose(in))
+	case spirv.OpMatrixTimesScalar:
+		t.opMatrixTimesScalar(spirv.MatrixTimesScalar(in))
+	case spirv.OpMatrixTimesVector:
+		t.opMatrixTimesVector(spirv.MatrixTimesVector(in))
+	case spirv.OpVectorTimesMatrix:
+		t.opVectorTimesMatrix(spirv.VectorTimesMatrix(in))
+	case spirv.OpMatrixTimesMatrix:
+		t.opMatrixTimesMatrix(spirv.MatrixTimesMatrix(in))
+	case spirv.OpOuterProduct:
+		t.opOuterProduct(spirv.OuterProduct(in))
 	case spirv.OpLoad:
 		t.opLoad(spirv.Load(in))
 	case spirv.OpStore:
@@ -925,8 +1231,160 @@ func (t *translator) dispatchGLSL(in spirv.Inst) bool {
 	op := spirv.GLSLOp(spirv.ExtInst(in).Instruction())
 	t.checkExt(op.Check(in))
 	switch op {
+	case spirv.GLSLOpRound:
+		t.glslAsOp(in, &glslOps[0])
+	case spirv.GLSLOpRoundEven:
+		t.glslAsOp(in, &glslOps[1])
+	case spirv.GLSLOpTrunc:
+		t.glslAsOp(in, &glslOps[2])
+	case spirv.GLSLOpFloor:
+		t.glslAsOp(in, &glslOps[3])
+	case spirv.GLSLOpCeil:
+		t.glslAsOp(in, &glslOps[4])
 	case spirv.GLSLOpFAbs:
-		t.glslFAbs(spirv.GLSLFAbs(in))
+		t.glslAsOp(in, &glslOps[5])
+	case spirv.GLSLOpSAbs:
+		t.glslAsOp(in, &glslOps[6])
+	case spirv.GLSLOpSin:
+		t.glslAsOp(in, &glslOps[7])
+	case spirv.GLSLOpCos:
+		t.glslAsOp(in, &glslOps[8])
+	case spirv.GLSLOpPow:
+		t.glslAsOp(in, &glslOps[9])
+	case spirv.GLSLOpExp2:
+		t.glslAsOp(in, &glslOps[10])
+	case spirv.GLSLOpLog2:
+		t.glslAsOp(in, &glslOps[11])
+	case spirv.GLSLOpSqrt:
+		t.glslAsOp(in, &glslOps[12])
+	case spirv.GLSLOpInverseSqrt:
+		t.glslAsOp(in, &glslOps[13])
+	case spirv.GLSLOpFMin:
+		t.glslAsOp(in, &glslOps[14])
+	case spirv.GLSLOpNMin:
+		t.glslAsOp(in, &glslOps[15])
+	case spirv.GLSLOpUMin:
+		t.glslAsOp(in, &glslOps[16])
+	case spirv.GLSLOpSMin:
+		t.glslAsOp(in, &glslOps[17])
+	case spirv.GLSLOpFMax:
+		t.glslAsOp(in, &glslOps[18])
+	case spirv.GLSLOpNMax:
+		t.glslAsOp(in, &glslOps[19])
+	case spirv.GLSLOpUMax:
+		t.glslAsOp(in, &glslOps[20])
+	case spirv.GLSLOpSMax:
+		t.glslAsOp(in, &glslOps[21])
+	case spirv.GLSLOpFClamp:
+		t.glslAsClamp(in, &glslClamps[0])
+	case spirv.GLSLOpNClamp:
+		t.glslAsClamp(in, &glslClamps[1])
+	case spirv.GLSLOpUClamp:
+		t.glslAsClamp(in, &glslClamps[2])
+	case spirv.GLSLOpSClamp:
+		t.glslAsClamp(in, &glslClamps[3])
+	case spirv.GLSLOpFSign:
+		t.glslAsFormula(in, &glslFormulas[0])
+	case spirv.GLSLOpFract:
+		t.glslAsFormula(in, &glslFormulas[1])
+	case spirv.GLSLOpRadians:
+		t.glslAsFormula(in, &glslFormulas[2])
+	case spirv.GLSLOpDegrees:
+		t.glslAsFormula(in, &glslFormulas[3])
+	case spirv.GLSLOpStep:
+		t.glslAsFormula(in, &glslFormulas[4])
+	case spirv.GLSLOpSmoothStep:
+		t.glslAsFormula(in, &glslFormulas[5])
+	case spirv.GLSLOpFMix:
+		t.glslAsFormula(in, &glslFormulas[6])
+	case spirv.GLSLOpLength:
+		t.glslAsFormula(in, &glslFormulas[7])
+	case spirv.GLSLOpDistance:
+		t.glslAsFormula(in, &glslFormulas[8])
+	case spirv.GLSLOpNormalize:
+		t.glslAsFormula(in, &glslFormulas[9])
+	case spirv.GLSLOpCross:
+		t.glslAsFormula(in, &glslFormulas[10])
+	case spirv.GLSLOpFaceForward:
+		t.glslAsFormula(in, &glslFormulas[11])
+	case spirv.GLSLOpReflect:
+		t.glslAsFormula(in, &glslFormulas[12])
+	case spirv.GLSLOpRefract:
+		t.glslAsFormula(in, &glslFormulas[13])
+	case spirv.GLSLOpTan:
+		t.glslInFloat(in, &glslTranscendentals[0])
+	case spirv.GLSLOpAsin:
+		t.glslInFloat(in, &glslTranscendentals[1])
+	case spirv.GLSLOpAcos:
+		t.glslInFloat(in, &glslTranscendentals[2])
+	case spirv.GLSLOpAtan:
+		t.glslInFloat(in, &glslTranscendentals[3])
+	case spirv.GLSLOpAtan2:
+		t.glslInFloat(in, &glslTranscendentals[4])
+	case spirv.GLSLOpSinh:
+		t.glslInFloat(in, &glslTranscendentals[5])
+	case spirv.GLSLOpCosh:
+		t.glslInFloat(in, &glslTranscendentals[6])
+	case spirv.GLSLOpTanh:
+		t.glslInFloat(in, &glslTranscendentals[7])
+	case spirv.GLSLOpAsinh:
+		t.glslInFloat(in, &glslTranscendentals[8])
+	case spirv.GLSLOpAcosh:
+		t.glslInFloat(in, &glslTranscendentals[9])
+	case spirv.GLSLOpAtanh:
+		t.glslInFloat(in, &glslTranscendentals[10])
+	case spirv.GLSLOpExp:
+		t.glslInFloat(in, &glslTranscendentals[11])
+	case spirv.GLSLOpLog:
+		t.glslInFloat(in, &glslTranscendentals[12])
+	case spirv.GLSLOpFma:
+		t.glslFma(spirv.GLSLFma(in))
+	case spirv.GLSLOpLdexp:
+		t.glslLdexp(spirv.GLSLLdexp(in))
+	case spirv.GLSLOpModfStruct:
+		t.glslModfStruct(spirv.GLSLModfStruct(in))
+	case spirv.GLSLOpModf:
+		t.glslModf(spirv.GLSLModf(in))
+	case spirv.GLSLOpFrexpStruct:
+		t.glslFrexpStruct(spirv.GLSLFrexpStruct(in))
+	case spirv.GLSLOpFrexp:
+		t.glslFrexp(spirv.GLSLFrexp(in))
+	case spirv.GLSLOpSSign:
+		t.glslSSign(spirv.GLSLSSign(in))
+	case spirv.GLSLOpFindILsb:
+		t.glslFindILsb(spirv.GLSLFindILsb(in))
+	case spirv.GLSLOpFindUMsb:
+		t.glslFindUMsb(spirv.GLSLFindUMsb(in))
+	case spirv.GLSLOpFindSMsb:
+		t.glslFindSMsb(spirv.GLSLFindSMsb(in))
+	case spirv.GLSLOpPackSnorm4x8:
+		t.packNorm(in, &normPacks[0])
+	case spirv.GLSLOpPackUnorm4x8:
+		t.packNorm(in, &normPacks[1])
+	case spirv.GLSLOpPackSnorm2x16:
+		t.packNorm(in, &normPacks[2])
+	case spirv.GLSLOpPackUnorm2x16:
+		t.packNorm(in, &normPacks[3])
+	case spirv.GLSLOpUnpackSnorm4x8:
+		t.unpackNorm(in, &normUnpacks[0])
+	case spirv.GLSLOpUnpackUnorm4x8:
+		t.unpackNorm(in, &normUnpacks[1])
+	case spirv.GLSLOpUnpackSnorm2x16:
+		t.unpackNorm(in, &normUnpacks[2])
+	case spirv.GLSLOpUnpackUnorm2x16:
+		t.unpackNorm(in, &normUnpacks[3])
+	case spirv.GLSLOpPackHalf2x16:
+		t.glslPackHalf2x16(spirv.GLSLPackHalf2x16(in))
+	case spirv.GLSLOpUnpackHalf2x16:
+		t.glslUnpackHalf2x16(spirv.GLSLUnpackHalf2x16(in))
+	case spirv.GLSLOpPackDouble2x32:
+		t.glslPackDouble2x32(spirv.GLSLPackDouble2x32(in))
+	case spirv.GLSLOpUnpackDouble2x32:
+		t.glslUnpackDouble2x32(spirv.GLSLUnpackDouble2x32(in))
+	case spirv.GLSLOpDeterminant:
+		t.glslDeterminant(spirv.GLSLDeterminant(in))
+	case spirv.GLSLOpMatrixInverse:
+		t.glslMatrixInverse(spirv.GLSLMatrixInverse(in))
 	default:
 		return false
 	}

@@ -12,4 +12,5 @@ func addFamilies(t *handlerTable) {
 	printfHandlers(t)
 	resourceHandlers(t)
 	explicitHandlers(t)
+	imageHandlers(t)
 }

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+const (
+	typePrefix = "OpTypeAvc"
+	opPrefix   = "OpSubgroupAvc"
+)
+
+type instruction struct {
+	Name     string    `json:"opname"`
+	Operands []operand `json:"operands"`
+}
+
+type operand struct {
+	Name string `json:"name"`
+}
+
+func load(dir string) (types, ops []instruction, err error) {
+	path := filepath.Join(dir, "spirv.core.grammar.json")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	var grammar struct {
+		Instructions []instruction `json:"instructions"`
+	}
+	if err := json.Unmarshal(text, &grammar); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, in := range grammar.Instructions {
+		switch {
+		case strings.HasPrefix(in.Name, typePrefix):
+			types = append(types, in)
+		case strings.HasPrefix(in.Name, opPrefix):
+			ops = append(ops, in)
+		}
+	}
+	return types, ops, nil
+}
+
+// stem is the name without what all have in common, like "ImeInitialize".
+func (in instruction) stem() string {
+	return strings.NewReplacer(typePrefix, "", opPrefix, "", "INTEL", "").Replace(in.Name)
+}
+
+func (in instruction) goName() string { return "AVC" + in.stem() }
+
+// text is the name as printed, like "avc_ime_initialize".
+func (in instruction) text() string {
+	text := []rune("avc")
+	for _, r := range in.stem() {
+		if unicode.IsUpper(r) {
+			text = append(text, '_')
+		}
+		text = append(text, unicode.ToLower(r))
+	}
+	return string(text)
+}
+
+// sources returns the operands after the result's type and id.
+func (in instruction) sources() []operand { return in.Operands[2:] }
+
+func (in instruction) doc() string {
+	var names []string
+	for _, o := range in.sources() {
+		names = append(names, strings.ToLower(o.Name))
+	}
+	return fmt.Sprintf("is Intel's intel_sub_group_%s(%s).", in.text(), strings.Join(names, ", "))
+}
+
+// The grammar gives no types, but the extension's names tell handles, images and numbers apart.
+
+func (in instruction) resultSort() string {
+	stem := in.stem()
+	isGetter := strings.Contains(stem, "Get") && !strings.HasSuffix(stem, "Streamin")
+	if isGetter || stem == "ImeRefWindowSize" || stem == "ImeAdjustRefOffset" {
+		return "avcNumber"
+	}
+	return "avcHandle"
+}
+
+func (o operand) sort() string {
+	switch {
+	case o.Name == "Payload" || o.Name == "Streamin Components":
+		return "avcHandle"
+	case strings.HasSuffix(o.Name, " Image"):
+		return "avcImage"
+	}
+	return "avcNumber"
+}

@@ -1,0 +1,70 @@
+package vtn
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// A texel has no address. So a pointer to one is at first a placeholder, which the atomic
+// instructions take like any deref. When the function is complete they become atomics on the image.
+
+// texelPointers has what each placeholder of a function stands for.
+type texelPointers map[nir.Value]texelPointer
+
+type texelPointer struct {
+	image         imageValue
+	coord, sample nir.Value
+	at            int
+}
+
+// complete rewrites the uses of all placeholders, and removes them.
+func (texels texelPointers) complete(t *translator) {
+	if texels == nil {
+		return
+	}
+	for v := range t.f.Values() {
+		if v.Op() == nir.DerefCast {
+			if texel, ok := texels[v.Src(0)]; ok {
+				texels[v] = texel
+			}
+		}
+	}
+	for v := range t.f.Values() {
+		if _, ok := texels[v]; !ok {
+			t.redirectToTexel(v, texels)
+		}
+	}
+	for v := range t.f.Values() {
+		if _, ok := texels[v]; ok {
+			v.Remove()
+		}
+	}
+}
+
+// redirectToTexel replaces v if it uses a placeholder.
+func (t *translator) redirectToTexel(v nir.Value, texels texelPointers) {
+	for i := v.NumSrcs() - 1; i >= 0; i-- { // the pointer of an atomic comes first, and so is met last
+		if texel, ok := texels[v.Src(i).Def()]; ok {
+			t.at = texel.at
+			texel.take(v, i)
+		}
+	}
+}
+
+// take replaces v, whose i'th source points to the texel.
+func (p texelPointer) take(v nir.Value, i int) {
+	b, im := nir.Before(v), p.image
+	scope, semantics, modes := v.MemoryScope(), v.Semantics(), v.MemoryModes()
+	switch op := v.Op(); {
+	case i == 0 && op == nir.DerefAtomicLoad:
+		v.ReplaceWith(b.ImageAtomicLoad(v.Bits(), im.Value, p.coord, p.sample, im.dim, im.array, im.format, scope, semantics, modes))
+	case i == 0 && op == nir.DerefAtomicStore:
+		b.ImageAtomicStore(im.Value, p.coord, p.sample, v.Src(1), im.dim, im.array, im.format, scope, semantics, modes)
+		v.Remove()
+	case i == 0 && op == nir.DerefAtomic:
+		v.ReplaceWith(b.ImageAtomic(im.Value, p.coord, p.sample, v.Src(1), im.dim, im.array, im.format, v.Atomic(), scope, semantics, modes))
+	case i == 0 && op == nir.DerefAtomicSwap:
+		v.ReplaceWith(b.ImageAtomicSwap(im.Value, p.coord, p.sample, v.Src(1), v.Src(2), im.dim, im.array, im.format, scope, semantics, modes))
+	default:
+		panic(invalidf("only an atomic instruction can use a pointer to a texel"))
+	}
+}
