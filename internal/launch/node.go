@@ -59,14 +59,28 @@ func (s *source) root() (node, error) {
 	if json.Valid(s.text) {
 		return s.valueAt(0), nil
 	}
-	if len(bytes.TrimSpace(s.text)) == 0 {
-		return node{}, s.errorAt(0, "the launch file is empty")
+	// Python writes these two without quotes. Let them pass for numbers of the same length.
+	masked := bytes.ReplaceAll(s.text, []byte("NaN"), []byte("111"))
+	masked = bytes.ReplaceAll(masked, []byte("Infinity"), []byte("11111111"))
+	err := json.Unmarshal(masked, new(json.RawMessage))
+	if err == nil {
+		return s.valueAt(0), nil
 	}
-	offset, err := len(s.text), json.Unmarshal(s.text, new(json.RawMessage))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && !strings.Contains(err.Error(), "end of JSON") {
-		offset = max(int(syntax.Offset)-1, 0)
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok || strings.Contains(err.Error(), "end of JSON") {
+		if len(bytes.TrimSpace(s.text)) == 0 {
+			return node{}, s.errorAt(0, "the launch file is empty")
+		}
+		return node{}, s.errorAt(len(s.text), "the JSON is cut off")
 	}
-	return node{}, s.errorAt(offset, "this is not JSON: "+err.Error())
+	offset, cause := max(int(syntax.Offset)-1, 0), err.Error()
+	switch c := s.text[offset]; {
+	case c == '/' || c == '#':
+		cause = "it has no comments"
+	case (c == ']' || c == '}') && bytes.HasSuffix(bytes.TrimSpace(s.text[:offset]), []byte(",")):
+		cause = "no comma may follow the last item"
+	}
+	return node{}, s.errorAt(offset, "this is not JSON: "+cause)
 }
 
 // valueAt returns the value that comes next, or an empty node at the end of an array or object.

@@ -87,6 +87,7 @@ func TestComponents(t *testing.T) {
 		`"float", "data": ["nan", "-inf", "0x1.8p3", "0xff", -0.0]`: "0000c07f000080ff0000404100007f4300000080",
 		`"half", "data": [1, 65504, "-inf", "nan", 0.1]`:            "003cff7b00fc007e662e",
 		`"double", "data": [0.1, "NaN"]`:                            "9a9999999999b93f000000000000f87f",
+		`"half", "data": [NaN, Infinity, -Infinity]`:                "007e007c00fc",
 		`"bool", "data": [true, 0]`:                                 "0100",
 		`"int", "data": []`:                                         "",
 		`"float", "data": [1.00000005960464477539062500000000001]`:  "0100803f", // just above a tie, which a double would round to
@@ -113,8 +114,10 @@ func TestFaults(t *testing.T) {
 	arg := func(fields string) string { return "{\"args\": [\n{" + fields + "}]}" }
 	for text, want := range map[string]string{
 		" \n":                            "f:1:1: the launch file is empty",
-		"{\n\t\"global\": [1,]}":         "f:2:15: this is not JSON",
-		`{"global": [1]`:                 "f:1:15: this is not JSON: unexpected end",
+		"{\n\t\"global\": [1,]}":         "f:2:15: this is not JSON: no comma may follow",
+		`// saxpy`:                       "f:1:1: this is not JSON: it has no comments",
+		`{global: 1}`:                    "f:1:2: this is not JSON: invalid character 'g'",
+		`{"global": [1]`:                 "f:1:15: the JSON is cut off",
 		`7`:                              `f:1:1: expected a launch or a list of them, found "7"`,
 		`{"kernel": "é", "gloabl": [1]}`: `f:1:17: a launch has no field "gloabl"; did you mean "global"?`,
 		`{"local": [1], "local": [2]}`:   `f:1:16: the field "local" is given twice`,
