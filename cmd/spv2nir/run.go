@@ -19,6 +19,7 @@ type runFlags struct {
 	quick       launch.Launch
 	asJSON      bool
 	noLower     bool
+	robust      bool
 	execLimits  exec.Limits
 	printfBytes int64
 }
@@ -52,6 +53,7 @@ Without libclc, the executor computes the math functions itself.`,
 	set.StringVar(&f.file, "launch", "", "take the launches from this JSON `FILE`")
 	set.BoolVar(&f.asJSON, "json", false, "print the results as JSON")
 	set.BoolVar(&f.noLower, "no-lower", false, "run the IR as it is translated and linked")
+	set.BoolVar(&f.robust, "robust", false, "outside a buffer, read zeros and drop writes, as a robust device does; the default is an error")
 	set.StringArrayVar(&f.quick.Words, "arg", nil, "the kernel's next argument, a `VALUE` as above")
 	set.Var((*dimensionsValue)(&f.quick.Global), "global", "the number of work-items (default 1)")
 	set.Var((*dimensionsValue)(&f.quick.Local), "local", "the size of a work-group (default the kernel's, else one that fits)")
@@ -82,7 +84,8 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		return f.runAll(cmd, launches, &launch.Runner{
-			Program: in.Program, Options: o, Kernel: f.entry, Limits: f.execLimits, PrintfBytes: int(min(f.printfBytes, math.MaxInt32)),
+			Program: in.Program, Options: o, Kernel: f.entry, Robust: f.robust,
+			Limits: f.execLimits, PrintfBytes: int(min(f.printfBytes, math.MaxInt32)),
 		})
 	})
 }

@@ -33,6 +33,7 @@ type Runner struct {
 	// Limits.Memory also bounds the contents of a launch's arguments, all together.
 	Limits      exec.Limits
 	PrintfBytes int
+	Robust      bool
 
 	// UsedOwnMath is set once the executor has stood in for libclc.
 	UsedOwnMath bool
@@ -74,7 +75,9 @@ func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *bound
 	if err != nil {
 		return nil, err
 	}
-	shared := exec.Launch{Globals: new(exec.Globals), Limits: r.Limits, PrintfBytes: r.PrintfBytes, Jobs: r.Options.Jobs}
+	shared := exec.Launch{
+		Globals: new(exec.Globals), Limits: r.Limits, PrintfBytes: r.PrintfBytes, Robust: r.Robust, Jobs: r.Options.Jobs,
+	}
 	b := binder{kernel: k.Kernel, launch: shared, limit: cmp.Or(r.Limits.Memory, DefaultMemory)}
 	if err = b.bind(l); err == nil {
 		err = r.runEach(ctx, r.Program.Initializers(), name, shared, printed)
