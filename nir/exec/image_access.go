@@ -167,6 +167,7 @@ func decodeImageAtomic(d *decoder, v nir.Value) {
 	if like.Bits() != 32 {
 		d.refuse(nir.ErrUnsupported, "%s cannot be executed on %d bits", v.Op(), like.Bits())
 	}
+	d.k.cooperates = true
 	d.emit(atomically(on.step(func(w *worker, i uint16, im *image) error {
 		if im.texelBytes != 4 || len(im.fields) != 1 {
 			return w.fault(i, "an atomic needs texels of one 32-bit channel, which %s does not have", im.name)
