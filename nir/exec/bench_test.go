@@ -26,6 +26,29 @@ block top:
 block end:
 	store_deref %mine, %count`)
 
+// logistic iterates a float map until it falls below a bound, 100 times at most.
+var logistic = kernel("", `
+	%scale = load_const (0.00001)
+	%rate = load_const (3.99)
+	%low = load_const (0.011)
+	%most = load_const (100)
+	%number = u2f32 %gid
+	%first = ffma %number, %scale, %low
+	goto top
+block top:
+	32 %x = phi start: %first, top: %next
+	32 %n = phi start: %c0, top: %count
+	%minus = fneg %x
+	%rest = ffma %minus, %x, %x
+	%next = fmul %rest, %rate
+	%count = iadd %n, %c1
+	%above = flt %low, %next
+	%early = ult %count, %most
+	%again = iand %above, %early
+	goto_if %again, top, end
+block end:
+	store_deref %mine, %count`)
+
 // stream reads, multiplies and adds, and writes.
 var stream = kernel("", `
 	%x = load_deref %mine
@@ -53,7 +76,10 @@ func BenchmarkRun(b *testing.B) {
 		name  string
 		p     program
 		local uint64
-	}{{"collatz", collatz, 256}, {"collatz-alone", collatz, 1}, {"stream", stream, 256}, {"histogram", histogram, 256}} {
+	}{
+		{"collatz", collatz, 256}, {"logistic", logistic, 256}, {"logistic-alone", logistic, 1},
+		{"stream", stream, 256}, {"histogram", histogram, 256},
+	} {
 		b.Run(c.name, func(b *testing.B) {
 			k := asWritten.load(b, c.p)
 			l := exec.Launch{Global: []uint64{n}, Local: []uint64{c.local}, Args: []exec.Arg{make(exec.Buffer, 4*n)}, Jobs: 1}

@@ -28,6 +28,7 @@ type decoder struct {
 
 	found     []*function // in the order in which they were met
 	addresses map[*nir.Variable]reg
+	arguments map[*nir.Variable]bool
 	namesakes map[string]int
 	formats   map[*printf.Info]uint32
 	// anyFunction stands for the callee of an indirect call.

@@ -72,6 +72,7 @@ type layout struct {
 const (
 	window      = 1 << 30
 	bufferAlign = 4096
+	slack       = 1 << 16 // the addresses just before a space count as its own, for the sake of messages
 )
 
 func layoutOf(s *nir.Shader) layout {
@@ -90,11 +91,11 @@ func layoutOf(s *nir.Shader) layout {
 func (l layout) placedBase() uint64 { return l.device / 64 }
 
 func (l layout) variableSpace() space {
-	return space{what: "program-scope variables", next: l.device / 4, end: l.device / 8 * 3, gap: l.device >> 16}
+	return space{what: "program-scope variables", next: l.device / 4, end: l.device/8*3 - slack, gap: l.device >> 16}
 }
 
 func (l layout) bufferSpace() space {
-	return space{what: "buffers", next: l.device / 8 * 3, end: l.device, gap: l.device >> 10}
+	return space{what: "buffers", next: l.device / 8 * 3, end: l.device - slack, gap: l.device >> 10}
 }
 
 // A space is a range of addresses, and the objects in it in ascending order.
@@ -108,7 +109,7 @@ type space struct {
 }
 
 func windowAt(what string, base uint64, h home) space {
-	return space{what: what, home: h, next: base, end: base + window, gap: 1 << 16}
+	return space{what: what, home: h, next: base, end: base + window - slack, gap: 1 << 16}
 }
 
 // extended returns a copy of s to which more can be added.
@@ -117,14 +118,15 @@ func (s space) extended() space {
 	return s
 }
 
-// add gives o an address. The gaps shrink as the space fills.
+// add gives o an address. The gaps shrink with the square of their number, to a quarter of the space in all.
 func (s *space) add(o *object, align int) error {
 	base := (s.next + uint64(align) - 1) &^ (uint64(align) - 1)
 	if base >= s.end || o.size >= s.end-base {
 		return errorf(nir.ErrLimit, "%s, of %d bytes, does not fit in the addresses for %s", o, o.size, s.what)
 	}
 	o.base, o.home, o.at = base, s.home, s.bytes
-	s.next = base + o.size + max(16, min(s.gap, (s.end-base-o.size)/4096*4))
+	n := uint64(len(s.objects)) + 32
+	s.next = base + o.size + max(16, min(s.gap, (s.end-base-o.size)/n/n*8))
 	s.objects, s.bytes = append(s.objects, o), s.bytes+o.size
 	return nil
 }
@@ -147,7 +149,6 @@ func nearest(objects []*object, address uint64) *object {
 
 // find returns the object that address is in or near, or nil.
 func (r *run) find(address uint64) *object {
-	const slack = 1 << 16 // for what lies just before the first object
 	switch l := r.layout; {
 	case address+slack-l.shared < window:
 		return nearest(r.locals.objects, address)
@@ -155,7 +156,7 @@ func (r *run) find(address uint64) *object {
 		return nearest(r.private.objects, address)
 	case address+slack < l.placedBase() || address >= l.device:
 		return nil
-	case address < l.variableSpace().end-slack:
+	case address < l.variableSpace().end:
 		return nearest(r.globals.objects, address)
 	}
 	return nearest(r.buffers.objects, address)

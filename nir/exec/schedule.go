@@ -57,7 +57,8 @@ type scheduler struct {
 	parked   []strand
 	waiters  []waiter
 	lagging  []bool // for each sub-group, whether some of it is parked
-	polled   bool   // an atomic or a volatile load has run in this iteration
+	polled   bool   // an atomic or a volatile load has run since a strand was last stuck
+	looping  int    // how many ended the last iteration of any loop
 	spare    []items
 }
 
@@ -78,7 +79,7 @@ func (w *worker) schedule(start *segment) error {
 	for i := range all {
 		all[i] = uint16(i)
 	}
-	w.polled = false
+	w.polled, w.looping = false, len(all)
 	w.send(start, all)
 	for len(w.runnable) > 0 || w.resume() {
 		s := w.runnable[len(w.runnable)-1]
@@ -172,13 +173,17 @@ func (w *worker) fanOut(on items, col []uint64, visit func(key uint64, on items)
 }
 
 // iterate sends work-items back to the header of their loop.
+// While their number falls, as in a compare-and-swap loop, they are not stuck.
 func (w *worker) iterate(header *segment, on items) {
-	if w.polled && len(w.runnable)+len(w.parked)+len(w.waiters) > 0 {
+	stuck := w.polled && len(on) >= w.looping
+	if w.looping = len(on); stuck {
+		w.polled = false
+	}
+	if stuck && len(w.runnable)+len(w.parked)+len(w.waiters) > 0 {
 		w.park(strand{header, on})
 	} else {
 		w.send(header, on)
 	}
-	w.polled = false
 }
 
 func (w *worker) park(s strand) {

@@ -83,7 +83,7 @@ func (d *decoder) reach(v *nir.Variable) reg {
 	switch {
 	case v.Linkage == nir.Import && v.Mode != nir.ModeKernelInput:
 		d.refuse(nir.ErrInvalid, "the variable %q is imported, and nothing defines it", v.Name)
-	case v.Mode == nir.ModeKernelInput && !slices.ContainsFunc(k.entry.Args, func(arg nir.Arg) bool { return arg.Var == v }):
+	case v.Mode == nir.ModeKernelInput && !d.isArgument(v):
 		d.refuse(nir.ErrInvalid, "it reads the argument %q of another kernel", v.Name)
 	case v.Mode == nir.ModeShared && v.Placed:
 		k.statics[v] = &object{base: k.layout.shared + uint64(v.Offset), size: uint64(v.Type.Size()), home: inGroup, at: uint64(v.Offset)}
@@ -93,6 +93,16 @@ func (d *decoder) reach(v *nir.Variable) reg {
 		k.statics[v] = d.allot(&k.private, v)
 	}
 	return d.bound(func(r *run) (uint64, error) { return r.addressOf(v), nil })
+}
+
+func (d *decoder) isArgument(v *nir.Variable) bool {
+	if d.arguments == nil {
+		d.arguments = map[*nir.Variable]bool{}
+		for _, arg := range d.k.entry.Args {
+			d.arguments[arg.Var] = true
+		}
+	}
+	return d.arguments[v]
 }
 
 func (d *decoder) followRelocations(v *nir.Variable) {

@@ -50,6 +50,9 @@ func explicitIO(ctx context.Context, s *nir.Shader, o Options) error {
 			again = structured[f] && Structurize(f) && len(f.Locals()) > 0
 		}
 	}
+	for _, f := range s.Funcs {
+		lowerAgain(f, o.Target.Lower) // the new arithmetic may be of a kind that the target lacks
+	}
 	return layout.finish()
 }
 
@@ -169,8 +172,8 @@ func (io *ioLowering) removeDerefs(derefs []nir.Value) {
 		}
 	}
 	for _, v := range derefs { // an index may be one too
-		if v.NumSrcs() > 1 && v.Src(1).Op().IsDeref() {
-			used = append(used, v.Src(1))
+		if dynamic := io.at(v).dynamic; dynamic.IsValid() && dynamic.Op().IsDeref() {
+			used = append(used, dynamic)
 		}
 	}
 	for _, v := range used {

@@ -116,7 +116,11 @@ func (io *ioLowering) indexed(b *nir.Builder, a ioAddress, index nir.Value, stri
 	if n, ok := index.Int(); ok {
 		return a.plus(n * stride)
 	}
-	offset := b.I2I(index, io.sumBits(a.mode))
+	size := io.sumBits(a.mode)
+	if op := index.Op(); (op == nir.I2I || op == nir.U2U) && index.Src(0).Bits() == size && size < index.Bits() {
+		index = index.Src(0) // it was widened only to be an index
+	}
+	offset := b.I2I(index, size)
 	switch {
 	case stride == 1:
 	case bits.OnesCount64(uint64(stride)) == 1 && stride < 1<<31:
