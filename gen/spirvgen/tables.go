@@ -97,6 +97,12 @@ func (g *grammar) tail(operands []operand) string {
 			return "tailOptional"
 		case simple, o.Kind == "LiteralContextDependentNumber", o.Kind == "PairLiteralIntegerIdRef":
 			return "tailAny"
+		case o.Kind == "LiteralString" && o.Quantifier == "":
+			return "tailString"
+		case o.Kind == "PairIdRefIdRef":
+			return "tailPairs"
+		case o.Kind == "Decoration":
+			return "tailDecoration"
 		case o.Kind == "MemoryAccess" && o.Quantifier == "?":
 			return "tailMemoryAccess"
 		}

@@ -2,11 +2,6 @@
 // enumerant. The reader checks and prints by them, and the assembler parses by them.
 package grammar
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Kind is a kind of operand: an id, a literal, a pair or one of the enumerations.
 type Kind uint8
 
@@ -50,11 +45,19 @@ type Table []Entry
 
 // Find returns the entry with the given value, or nil.
 func (t Table) Find(value uint32) *Entry {
-	i, ok := slices.BinarySearchFunc(t, value, func(e Entry, v uint32) int { return cmp.Compare(e.Value, v) })
-	if !ok {
+	// Every decoration of a module is looked up, and slices.BinarySearchFunc would copy each entry.
+	low, high := 0, len(t)
+	for low < high {
+		if middle := int(uint(low+high) / 2); t[middle].Value < value {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == len(t) || t[low].Value != value {
 		return nil
 	}
-	return &t[i]
+	return &t[low]
 }
 
 // KindInfo describes a kind of operand.

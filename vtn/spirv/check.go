@@ -15,6 +15,9 @@ const (
 	tailAny tail = iota
 	tailNone
 	tailOptional // one word
+	tailPairs
+	tailString     // the rest of a string that starts in the last required word
+	tailDecoration // the parameters of the decoration in the last required word
 	tailMemoryAccess
 	tailByGrammar // only a walk over the operands can tell
 )
@@ -33,26 +36,41 @@ var (
 // may have any parameters: what is unknown is for the caller to refuse.
 func (in Inst) Check() error {
 	s := in.Op().shape()
-	extra := len(in) - int(s.required)
-	switch s.tail {
-	case tailAny:
-		if extra >= 0 {
-			return nil
-		}
-	case tailNone:
-		if extra == 0 {
-			return nil
-		}
-	case tailOptional:
-		if extra == 0 || extra == 1 {
-			return nil
-		}
-	case tailMemoryAccess:
-		if extra == 0 || extra > 0 && extra == 1+bits.OnesCount32(in[s.required]&memoryAccessWithParam) {
-			return nil
-		}
+	extra, fits := len(in)-int(s.required), false
+	switch {
+	case extra < 0:
+	case s.tail == tailNone:
+		fits = extra == 0
+	case s.tail == tailAny:
+		fits = true
+	case s.tail == tailMemoryAccess:
+		fits = extra == 0 || extra == 1+bits.OnesCount32(in[s.required]&memoryAccessWithParam)
+	case s.tail == tailOptional:
+		fits = extra <= 1
+	case s.tail == tailPairs:
+		fits = extra%2 == 0
+	case s.tail == tailString:
+		length, ok := stringLength(in[s.required-1:])
+		fits = ok && length/4 == extra
+	case s.tail == tailDecoration:
+		fits = fitsDecoration(Decoration(in[s.required-1]), in[s.required:])
+	}
+	if fits {
+		return nil
 	}
 	return checkOperands(grammar.Core.Find(uint32(in.Op())), in[1:])
+}
+
+// fitsDecoration passes the decorations that make up most of a library's preamble.
+func fitsDecoration(d Decoration, params []uint32) bool {
+	switch d {
+	case DecorationAlignment, DecorationFuncParamAttr:
+		return len(params) == 1
+	case DecorationLinkageAttributes:
+		length, ok := stringLength(params)
+		return ok && length/4+2 == len(params)
+	}
+	return false
 }
 
 func (in Inst) checkExt(set grammar.Table, number uint32) error {
@@ -154,25 +172,25 @@ func (w *walker) specConstantOperands(opcode uint32) {
 }
 
 func (w *walker) parameters(kind *grammar.KindInfo, value uint32) {
-	switch kind.Category {
-	case grammar.ValueEnum:
+	switch {
+	case !kind.HasParameters:
+	case kind.Category == grammar.ValueEnum:
 		w.enumerant(kind, value)
-	case grammar.BitEnum:
-		for ; value != 0; value &= value - 1 {
-			w.enumerant(kind, value&-value)
+	default:
+		for value != 0 && w.enumerant(kind, value&-value) {
+			value &= value - 1
 		}
 	}
 }
 
-func (w *walker) enumerant(kind *grammar.KindInfo, value uint32) {
-	if !kind.HasParameters {
-		return
-	}
-	if e := kind.Enumerants.Find(value); e != nil {
-		w.operands(e.Operands)
-	} else {
+func (w *walker) enumerant(kind *grammar.KindInfo, value uint32) (known bool) {
+	e := kind.Enumerants.Find(value)
+	if e == nil {
 		w.unknown()
+		return false
 	}
+	w.operands(e.Operands)
+	return true
 }
 
 // unknown gives the remaining words to something that the grammar does not describe.
