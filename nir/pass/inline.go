@@ -106,13 +106,14 @@ func growthOf(graph []*callNode) (growth int64) {
 
 // finish prepares a function to be copied many times.
 func (n *callNode) finish(o *optimizer) error {
-	if len(n.calls) == 0 && len(n.f.Locals()) == 0 { // it has been optimized already, as a rule
-		n.f.Compact()
-		return nil
+	if len(n.calls) > 0 || len(n.f.Locals()) > 0 { // else it has been optimized already, as a rule
+		if err := o.optimize(n.f); err != nil {
+			return err
+		}
 	}
-	err := o.optimize(n.f)
-	n.total = int64(n.f.ValueBound())
-	return err
+	n.f.Compact()
+	n.total = sizeOf(n.f)
+	return nil
 }
 
 // callGraph returns the definitions that roots call, directly or not, each after those that it calls.
@@ -152,19 +153,29 @@ func callGraph(roots []*nir.Func) (graph []*callNode, err error) {
 }
 
 func (n *callNode) scan(nodeOf func(*nir.Func) *callNode) {
-	const operandsPerInstruction = 8 // a large switch or phi counts for more than one
-	n.entered = true
-	for b := range n.f.Blocks() {
-		n.size += int64(b.NumSuccs() / operandsPerInstruction)
-		for v := range b.Values() {
-			n.size += int64(1 + v.NumSrcs()/operandsPerInstruction)
-			if v.Op() == nir.Call && v.Callee().HasBody() {
-				callee := nodeOf(v.Callee())
-				n.calls = append(n.calls, callee)
-				callee.sites++
-			}
+	n.entered, n.size = true, sizeOf(n.f)
+	if len(n.f.Callees()) == 0 {
+		return
+	}
+	for v := range n.f.Values() {
+		if v.Op() == nir.Call && v.Callee().HasBody() {
+			callee := nodeOf(v.Callee())
+			n.calls = append(n.calls, callee)
+			callee.sites++
 		}
 	}
+}
+
+// sizeOf counts instructions, a large switch or phi as several.
+func sizeOf(f *nir.Func) (size int64) {
+	const operandsPerInstruction = 8
+	for b := range f.Blocks() {
+		size += int64(b.NumSuccs() / operandsPerInstruction)
+		for v := range b.Values() {
+			size += int64(1 + v.NumSrcs()/operandsPerInstruction)
+		}
+	}
+	return size
 }
 
 func recursionError(cycle []*callNode) error {

@@ -82,16 +82,18 @@ func (o *optimizer) optimize(f *nir.Func) error {
 		}
 		changed = o.dce() || changed
 		o.cleanCFG()
-		if garbage := f.ValueBound() - o.marker.count; garbage > 64+o.marker.count/2 {
-			f.Compact()
-			o.flowIsOld = true
-		}
-		promoted := changed && o.promote()
-		if !promoted && !o.unsettled {
+		if promoted := changed && o.promote(); !promoted && !o.unsettled {
 			break
 		}
 	}
 	return o.ctx.Err()
+}
+
+// compactIfSparse compacts the function just optimized, if enough of it has gone for that to pay.
+func (o *optimizer) compactIfSparse() {
+	if live := o.marker.count; o.f.ValueBound() > 64+2*live {
+		o.f.Compact()
+	}
 }
 
 // promote is splitCopies, splitVars and varsToSSA, with no more surveys than they need.
@@ -122,6 +124,7 @@ func optimizeAll(ctx context.Context, s *nir.Shader, _ Options) error {
 		if err := o.optimize(f); err != nil {
 			return err
 		}
+		o.compactIfSparse()
 	}
 	return nil
 }
