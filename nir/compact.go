@@ -297,8 +297,12 @@ func (c *copier) index(fr *frame, holds indexKind, word uint32) uint32 {
 // local moves a variable of the function itself to the new body, and copies one of a callee.
 func (c *copier) local(fr *frame, v *Variable) *Variable {
 	if fr.call != 0 {
-		v = c.cloneLocal(v)
+		return c.calleeLocal(v)
 	}
+	return c.addLocal(v)
+}
+
+func (c *copier) addLocal(v *Variable) *Variable {
 	v.slot = uint32(len(c.to.locals))
 	c.to.locals = append(c.to.locals, v)
 	return v

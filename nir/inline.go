@@ -17,6 +17,7 @@ type inliner struct {
 	accept   func(*Func) bool
 	returns  []returned // of the open frames
 	spare    []Variable
+	large    map[*Variable]*Variable
 	inlined  bool
 	deadEnds bool // a callee never returns, so what follows its call is unreachable
 }
@@ -92,6 +93,22 @@ func (c *copier) join(returns []returned, shape Shape) (result uint32) {
 		return returns[0].value
 	}
 	return AtEnd(rest).Phi(shape, incoming...).id
+}
+
+// calleeLocal returns the copy of a callee's variable. A large one is copied only once: it is likely
+// to stay in memory, and no two calls of a function are under way together.
+func (c *copier) calleeLocal(v *Variable) *Variable {
+	const maxSmall = 256
+	if v.Type.Size() <= maxSmall {
+		return c.addLocal(c.cloneLocal(v))
+	}
+	if c.large[v] == nil {
+		if c.large == nil {
+			c.large = map[*Variable]*Variable{}
+		}
+		c.large[v] = c.addLocal(c.cloneLocal(v))
+	}
+	return c.large[v]
 }
 
 func (c *copier) cloneLocal(v *Variable) *Variable {

@@ -39,16 +39,19 @@ type valueSlot struct {
 
 func (t *valueTable) reset() { t.slots, t.used = zeroed(t.slots, 64), 0 }
 
+// maxProbes bounds a search, so that instructions made to collide are forgotten and cost no more than others.
+const maxProbes = 64
+
 // find returns the slot of an instruction like v, or an empty one that the caller must fill.
 func (t *valueTable) find(v nir.Value) *valueSlot {
 	if 2*t.used >= len(t.slots) {
 		t.grow()
 	}
 	hash, mask := v.Hash(), uint32(len(t.slots)-1)
-	for i := hash & mask; ; i = (i + 1) & mask {
-		slot := &t.slots[i]
-		if slot.id == 0 {
-			slot.hash = hash
+	for i := hash; ; i++ {
+		slot := &t.slots[i&mask]
+		if slot.id == 0 || i == hash+maxProbes {
+			*slot = valueSlot{hash: hash}
 			t.used++
 			return slot
 		}
@@ -63,11 +66,11 @@ func (t *valueTable) grow() {
 	mask := uint32(len(t.slots) - 1)
 	for _, slot := range t.spare {
 		if slot.id != 0 {
-			i := slot.hash & mask
-			for t.slots[i].id != 0 {
-				i = (i + 1) & mask
+			i := slot.hash
+			for t.slots[i&mask].id != 0 && i != slot.hash+maxProbes {
+				i++
 			}
-			t.slots[i] = slot
+			t.slots[i&mask] = slot
 		}
 	}
 }

@@ -35,7 +35,7 @@ func inlineInto(ctx context.Context, roots []*nir.Func, flush bool, limits nir.L
 		shared := n.sites > 1 || n.sites == 1 && n.root
 		if len(n.calls) > 0 && (shared || n.root) {
 			if work += n.total / 2; work > limit {
-				return tooLarge(n.f, limit)
+				return tooLarge(inlining, n.f, limit)
 			}
 			n.f.InlineCalls(int(n.total-n.size), func(*nir.Func) bool { return ctx.Err() == nil })
 		}
@@ -63,11 +63,13 @@ func affordableGraph(o *optimizer, roots []*nir.Func, limit int64) ([]*callNode,
 		return graph, err
 	}
 	largest := slices.MaxFunc(graph, func(a, b *callNode) int { return cmp.Compare(a.total, b.total) })
-	return nil, tooLarge(largest.f, limit)
+	return nil, tooLarge(inlining, largest.f, limit)
 }
 
-func tooLarge(f *nir.Func, limit int64) error {
-	return fmt.Errorf("%w: inlining the calls of %s would add more than %d instructions (Limits.Instructions)", nir.ErrLimit, nameOf(f), limit)
+const inlining = "inlining the calls of"
+
+func tooLarge(work string, f *nir.Func, limit int64) error {
+	return fmt.Errorf("%w: %s %s would add more than %d instructions (Limits.Instructions)", nir.ErrLimit, work, nameOf(f), limit)
 }
 
 // A callNode is a definition in the call graph.

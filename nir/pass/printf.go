@@ -15,7 +15,7 @@ func lowerPrintf(ctx context.Context, s *nir.Shader, o Options) error {
 		numbers[info] = i + 1
 	}
 	// The code is a function that is then inlined, as that splits any number of blocks in linear time.
-	reserve := reserveFunc(s.PointerBits)
+	reserve, limit, added := reserveFunc(s.PointerBits), o.Limits.OrDefault().Instructions, int64(0)
 	for _, f := range s.Funcs {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -25,10 +25,16 @@ func lowerPrintf(ctx context.Context, s *nir.Shader, o Options) error {
 			if o.Target.NoPrintf {
 				return b.Imm32(-1)
 			}
+			if added+int64(growth) > limit {
+				return v
+			}
 			writer := recordWriter(reserve, v.Src(0), numbers[v.PrintfInfo()])
 			writers[writer], growth = true, growth+writer.ValueBound()+reserve.ValueBound()
 			return b.Call(writer, v.Src(0))
 		})
+		if added += int64(growth); added > limit {
+			return tooLarge("lowering printf in", f, limit)
+		}
 		if growth > 0 {
 			f.InlineCalls(growth, func(callee *nir.Func) bool { return writers[callee] })
 		}

@@ -124,7 +124,7 @@ func compile(tb testing.TB, module []byte, o pass.Options, more ...string) *nir.
 	return s
 }
 
-var backEndPasses = []string{"structurize"}
+var backEndPasses = []string{"structurize", "explicit-io", "scalarize"}
 
 // allocated returns the bytes that work allocates, with nothing left in any pool to start from.
 func allocated(work func()) float64 {
