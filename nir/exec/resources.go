@@ -8,7 +8,8 @@ import (
 )
 
 // A Resource is what a Vulkan shader finds at one binding: a [Buffer], an image or a sampler.
-// For an array of images or samplers, give one Resource for each element, in order.
+// For an array of images or samplers, give one Resource for each element, in order. A combined
+// image and sampler takes two, the image first.
 type Resource struct {
 	Set, Binding uint32
 	Arg          Arg
@@ -46,6 +47,7 @@ func (r *run) bindHandles(name string, t *nir.Type, given []Resource) (*object, 
 	for handle.Kind() == nir.KindArray {
 		handle = handle.Elem()
 	}
+	handle = handle.Scalar()
 	size := int64(len(given)) * handle.Size()
 	if t.Size() != 0 && size != t.Size() {
 		return nil, errorf(ErrArgument, "%s is of type %s, but %d objects are bound to it", name, t, len(given))
