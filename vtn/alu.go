@@ -163,22 +163,6 @@ func (t *translator) shiftCount(count operand) nir.Value {
 	return t.b.U2U(count.Value, 32)
 }
 
-// eachElement makes the result a cooperative matrix, whose elements compute gives from those of srcs.
-func (t *translator) eachElement(typ *spvType, srcs []operand, compute func(elements []operand) nir.Value) {
-	b, result := t.b, t.temporary("", typ)
-	b.For(b.ImmAddress(0), b.ImmAddress(typ.length()), b.ImmAddress(1), func(i nir.Value) {
-		elements := make([]operand, len(srcs))
-		for n, src := range srcs {
-			if elements[n] = src; src.typ.isCooperative() && src.typ.length() == typ.length() {
-				p := t.element(place(src), i)
-				elements[n] = operand{t.loadValue(p, memoryAccess{}), p.typ}
-			}
-		}
-		t.storeValue(t.element(result, i), compute(elements), memoryAccess{})
-	})
-	t.bindAs(result.Value, typ)
-}
-
 var fastMathFlags = [...]struct {
 	mode  spirv.FPFastMathMode
 	flags nir.Flags

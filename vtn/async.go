@@ -38,12 +38,7 @@ func (t *translator) size(id spirv.ID) nir.Value { return t.b.U2U(t.value(id), t
 // shareCopy has each work-item of the scope copy some of count elements. The stride is that of the side that is not local.
 func (t *translator) shareCopy(scope nir.Scope, dst, src, count, stride nir.Value, copyOne func(dst, src, to, from nir.Value)) {
 	b := t.b
-	var own, all nir.Value
-	if scope == nir.ScopeSubgroup {
-		own, all = b.LoadSubgroupInvocation(), b.LoadSubgroupSize()
-	} else {
-		own, all = b.LoadLocalIndex(), b.Reduce(nir.IMul, b.LoadWorkgroupSize(32))
-	}
+	own, all := t.groupExtent(scope)
 	b.For(b.U2U(own, t.pointerBits), count, b.U2U(all, t.pointerBits), func(i nir.Value) {
 		if dst.Mode() == nir.ModeShared {
 			copyOne(dst, src, i, b.IMul(i, stride))

@@ -59,12 +59,8 @@ func (t *translator) loadBuiltIn(b *nir.Builder, builtIn spirv.BuiltIn, typ *spv
 // subgroupMask returns four words with a bit for each work-item of the sub-group whose number
 // compares to this one's as the built-in says.
 func subgroupMask(b *nir.Builder, builtIn spirv.BuiltIn) nir.Value {
-	below := func(n nir.Value) nir.Value {
-		inWord := b.IMax(b.ISub(n, b.Const(32, 0, 32, 64, 96)), b.Imm32(0))
-		return b.BCSel(b.ULt(inWord, b.Imm32(32)), b.INot(b.IShl(b.Imm32(-1), inWord)), b.Imm32(-1))
-	}
-	less := func() nir.Value { return below(b.LoadSubgroupInvocation()) }
-	atMost := func() nir.Value { return below(b.IAdd(b.LoadSubgroupInvocation(), b.Imm32(1))) }
+	less := func() nir.Value { return bitsBelow(b, b.LoadSubgroupInvocation()) }
+	atMost := func() nir.Value { return bitsBelow(b, b.IAdd(b.LoadSubgroupInvocation(), b.Imm32(1))) }
 	switch builtIn {
 	case spirv.BuiltInSubgroupLtMask:
 		return less()
@@ -73,11 +69,17 @@ func subgroupMask(b *nir.Builder, builtIn spirv.BuiltIn) nir.Value {
 	case spirv.BuiltInSubgroupEqMask:
 		return b.IXor(less(), atMost())
 	case spirv.BuiltInSubgroupGeMask:
-		return b.IXor(less(), below(b.LoadSubgroupMaxSize()))
+		return b.IXor(less(), bitsBelow(b, b.LoadSubgroupMaxSize()))
 	case spirv.BuiltInSubgroupGtMask:
-		return b.IXor(atMost(), below(b.LoadSubgroupMaxSize()))
+		return b.IXor(atMost(), bitsBelow(b, b.LoadSubgroupMaxSize()))
 	}
 	panic(unsupportedf("the built-in %s cannot be translated", builtIn))
+}
+
+// bitsBelow returns four words that have their lowest n bits set.
+func bitsBelow(b *nir.Builder, n nir.Value) nir.Value {
+	inWord := b.IMax(b.ISub(n, b.Const(32, 0, 32, 64, 96)), b.Imm32(0))
+	return b.BCSel(b.ULt(inWord, b.Imm32(32)), b.INot(b.IShl(b.Imm32(-1), inWord)), b.Imm32(-1))
 }
 
 // builtInVariable serves every use of a built-in but a plain load, with a local copy of it.

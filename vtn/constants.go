@@ -181,9 +181,6 @@ func (s *scope) newComposite(t *spvType, parts []global) global {
 	return vector
 }
 
-// isCooperative reports whether t is a cooperative matrix: an array of the elements that one work-item holds.
-func (t *spvType) isCooperative() bool { return t.decl.Op() == spirv.OpTypeCooperativeMatrixKHR }
-
 // sameStructure reports whether a value of one type can stand for one of the other.
 func sameStructure(have, want *spvType) bool {
 	switch {

@@ -19,7 +19,7 @@ func (s *scope) selectEntries() (selected []entryPoint, err error) {
 	seen := make(map[string]bool, len(s.entries))
 	for i, e := range s.entries {
 		switch at = e.offset; {
-		case s.options.Entry != "" && e.name != s.options.Entry:
+		case s.options.Entry != "" && e.name != s.options.Entry, s.options.Entry == "" && e.isBlock():
 		case !e.isCompute():
 			other = &s.entries[i]
 		case seen[e.name]:

@@ -29,6 +29,15 @@ func (s *scope) reach(i int) *nir.Func {
 	return s.funcs[i].f.Load()
 }
 
+// function returns the function id, whose body will be built.
+func (s *scope) function(id spirv.ID) *nir.Func {
+	g := s.global(id)
+	if g.kind != globalFunction {
+		panic(invalidf("%s is not a function", s.describe(id)))
+	}
+	return s.reach(int(g.at))
+}
+
 func (s *scope) signatureOf(fn *function) *spvType {
 	t := s.typeOf(spirv.Function(s.inst(fn.start)).FunctionType())
 	if t.kind != typeFunction {
@@ -169,25 +178,17 @@ func (t *translator) privateCopy(id spirv.ID, original place, mode nir.Mode) nir
 }
 
 func (t *translator) opFunctionCall(in spirv.FunctionCall) {
-	g := t.global(in.Function())
-	if g.kind != globalFunction {
-		panic(invalidf("%s is not a function", t.describe(in.Function())))
-	}
-	callee := t.reach(int(g.at))
+	callee := t.function(in.Function())
 	if callee.Linkage == nir.Import && t.callBuiltIn(callee.Name, in.Arguments()) {
 		return
 	}
-	t.call(t.signatureOf(&t.functions[g.at]), in.Arguments(), func(args []nir.Value) nir.Value {
+	t.call(t.signatureOf(&t.functions[t.global(in.Function()).at]), in.Arguments(), func(args []nir.Value) nir.Value {
 		return t.b.Call(callee, args...)
 	})
 }
 
 func (d *declarer) opConstantFunctionPointerINTEL(in spirv.ConstantFunctionPointerINTEL) {
-	g := d.global(in.Function())
-	if g.kind != globalFunction {
-		panic(invalidf("%s is not a function", d.describe(in.Function())))
-	}
-	d.result = d.newAddress(d.pointerType(in.ResultType()), address{function: d.reach(int(g.at))})
+	d.result = d.newAddress(d.pointerType(in.ResultType()), address{function: d.function(in.Function())})
 }
 
 func (t *translator) opFunctionPointerCallINTEL(in spirv.FunctionPointerCallINTEL) {

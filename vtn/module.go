@@ -88,11 +88,11 @@ func (m *Module) Capabilities() []spirv.Capability { return slices.Clone(m.capab
 // Extensions returns the extensions that the module declares.
 func (m *Module) Extensions() []string { return slices.Clone(m.extensions) }
 
-// Entries returns the names of the compute entry points, in the module's order.
+// Entries returns the names of the compute entry points that a host can launch, in the module's order.
 func (m *Module) Entries() []string {
 	var names []string
 	for _, e := range m.entries {
-		if e.isCompute() {
+		if e.isCompute() && !e.isBlock() {
 			names = append(names, e.name)
 		}
 	}

@@ -67,9 +67,5 @@ func (t *translator) reduceTruths(op nir.Op, vector spirv.ID) {
 	if truths.Bits() != 1 {
 		truths = signBits(t.b, truths)
 	}
-	result := t.b.Reduce(op, truths)
-	if bits := t.resultShape().Bits(); bits != 1 {
-		result = t.b.B2I(result, bits)
-	}
-	t.define(result)
+	t.defineTruth(t.b.Reduce(op, truths))
 }

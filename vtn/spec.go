@@ -55,12 +55,14 @@ func (d *declarer) specialized(otherwise uint64) uint64 {
 // opSpecConstantOp translates the operation as if it stood in a function, and folds what comes
 // out. So every operation means here what it means there.
 func (d *declarer) opSpecConstantOp(in spirv.SpecConstantOp) {
-	operands := spirv.Inst(in).Operands()
-	inner := append(spirv.Inst{uint32(len(in)-1)<<16 | operands[0]&0xffff, uint32(in.ResultType()), uint32(in.Result())}, operands[1:]...)
+	inner := operationOf(in)
+	if inner.Op() == spirv.OpCooperativeMatrixLengthKHR { // it depends on the size of the sub-group
+		d.deferToUse()
+		return
+	}
 	if !slices.Contains(specOps[:], inner.Op()) {
 		panic(invalidf("%s is no constant operation", inner.Op()))
 	}
-	check(inner.Check())
 	t := d.resultType()
 	for _, id := range idOperands(inner) {
 		d.global(id) // declared now, it will not be while the operation is under way
@@ -83,6 +85,14 @@ func (d *declarer) opSpecConstantOp(in spirv.SpecConstantOp) {
 	if !sameStructure(d.result.typ, t) {
 		panic(invalidf("the result is a %s, not a %s", d.result.typ, t))
 	}
+}
+
+// operationOf returns a constant operation as an instruction of its own.
+func operationOf(in spirv.SpecConstantOp) spirv.Inst {
+	head := spirv.Inst{uint32(len(in)-1)<<16 | uint32(uint16(in.Opcode())), uint32(in.ResultType()), uint32(in.Result())}
+	operation := slices.Concat(head, in.OpcodeParams())
+	check(operation.Check())
+	return operation
 }
 
 // specOps are those that the specification allows, and a few more that compilers use.

@@ -13,8 +13,8 @@ type ordering struct {
 }
 
 // executionScope returns the scope that id, which must be a constant, names.
-func (t *translator) executionScope(id spirv.ID) nir.Scope {
-	switch scope := spirv.Scope(t.constUint(id)); scope {
+func (s *scope) executionScope(id spirv.ID) nir.Scope {
+	switch scope := spirv.Scope(s.constUint(id)); scope {
 	case spirv.ScopeInvocation:
 		return nir.ScopeInvocation
 	case spirv.ScopeSubgroup:
@@ -33,8 +33,8 @@ func (t *translator) executionScope(id spirv.ID) nir.Scope {
 }
 
 // groupScope is executionScope for an instruction that a sub-group or a work-group does together.
-func (t *translator) groupScope(id spirv.ID) nir.Scope {
-	scope := t.executionScope(id)
+func (s *scope) groupScope(id spirv.ID) nir.Scope {
+	scope := s.executionScope(id)
 	if scope != nir.ScopeSubgroup && scope != nir.ScopeWorkgroup {
 		panic(unsupportedf("work-items cannot do this together in the scope %s", scope))
 	}

@@ -220,7 +220,9 @@ func (t *translator) buildDeferred(g *global) operand {
 		panic(unsupportedf("a %s cannot be used in a constant", g.typ))
 	}
 	in := t.in
-	t.in, t.evaluating = t.inst(g.at), true
+	if t.in, t.evaluating = t.inst(g.at), true; t.in.Op() == spirv.OpSpecConstantOp {
+		t.in = operationOf(spirv.SpecConstantOp(t.in))
+	}
 	t.dispatch(t.in)
 	t.in, t.evaluating = in, false
 	return t.deferred.operand

@@ -1,0 +1,180 @@
+package vtn
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// Votes, broadcasts, reductions and scans. What all of a group must reach is right too if only
+// some do, so the uniform and the non-uniform instructions are translated alike.
+
+type reductionRule struct {
+	from spirv.Op
+	to   nir.Op
+}
+
+//vtn:dispatch translator.reduction
+var reductionRules = [...]reductionRule{
+	{spirv.OpGroupIAdd, nir.IAdd}, {spirv.OpGroupNonUniformIAdd, nir.IAdd}, {spirv.OpGroupIAddNonUniformAMD, nir.IAdd},
+	{spirv.OpGroupFAdd, nir.FAdd}, {spirv.OpGroupNonUniformFAdd, nir.FAdd}, {spirv.OpGroupFAddNonUniformAMD, nir.FAdd},
+	{spirv.OpGroupSMin, nir.IMin}, {spirv.OpGroupNonUniformSMin, nir.IMin}, {spirv.OpGroupSMinNonUniformAMD, nir.IMin},
+	{spirv.OpGroupUMin, nir.UMin}, {spirv.OpGroupNonUniformUMin, nir.UMin}, {spirv.OpGroupUMinNonUniformAMD, nir.UMin},
+	{spirv.OpGroupFMin, nir.FMin}, {spirv.OpGroupNonUniformFMin, nir.FMin}, {spirv.OpGroupFMinNonUniformAMD, nir.FMin},
+	{spirv.OpGroupSMax, nir.IMax}, {spirv.OpGroupNonUniformSMax, nir.IMax}, {spirv.OpGroupSMaxNonUniformAMD, nir.IMax},
+	{spirv.OpGroupUMax, nir.UMax}, {spirv.OpGroupNonUniformUMax, nir.UMax}, {spirv.OpGroupUMaxNonUniformAMD, nir.UMax},
+	{spirv.OpGroupFMax, nir.FMax}, {spirv.OpGroupNonUniformFMax, nir.FMax}, {spirv.OpGroupFMaxNonUniformAMD, nir.FMax},
+	{spirv.OpGroupIMulKHR, nir.IMul}, {spirv.OpGroupNonUniformIMul, nir.IMul},
+	{spirv.OpGroupFMulKHR, nir.FMul}, {spirv.OpGroupNonUniformFMul, nir.FMul},
+	{spirv.OpGroupBitwiseAndKHR, nir.IAnd}, {spirv.OpGroupNonUniformBitwiseAnd, nir.IAnd},
+	{spirv.OpGroupBitwiseOrKHR, nir.IOr}, {spirv.OpGroupNonUniformBitwiseOr, nir.IOr},
+	{spirv.OpGroupBitwiseXorKHR, nir.IXor}, {spirv.OpGroupNonUniformBitwiseXor, nir.IXor},
+}
+
+func (t *translator) reduction(inst spirv.Inst, rule *reductionRule) {
+	in := spirv.GroupNonUniformIAdd(inst)
+	checkClass(t.operand(in.Value()).typ, rule.to.ResultClass())
+	t.define(t.combine(in, rule.to, t.value(in.Value())))
+}
+
+//vtn:dispatch translator.logicalReduction
+var logicalReductionRules = [...]reductionRule{
+	{spirv.OpGroupLogicalAndKHR, nir.IAnd}, {spirv.OpGroupNonUniformLogicalAnd, nir.IAnd},
+	{spirv.OpGroupLogicalOrKHR, nir.IOr}, {spirv.OpGroupNonUniformLogicalOr, nir.IOr},
+	{spirv.OpGroupLogicalXorKHR, nir.IXor}, {spirv.OpGroupNonUniformLogicalXor, nir.IXor},
+}
+
+func (t *translator) logicalReduction(inst spirv.Inst, rule *reductionRule) {
+	in := spirv.GroupNonUniformIAdd(inst)
+	t.defineTruth(t.combine(in, rule.to, t.truth(in.Value())))
+}
+
+func (t *translator) combine(in spirv.GroupNonUniformIAdd, op nir.Op, x nir.Value) nir.Value {
+	switch scope := t.groupScope(in.Execution()); in.Operation() {
+	case spirv.GroupOperationReduce:
+		return t.b.GroupReduce(x, scope, op, 0)
+	case spirv.GroupOperationInclusiveScan:
+		return t.b.InclusiveScan(x, scope, op)
+	case spirv.GroupOperationExclusiveScan:
+		return t.b.ExclusiveScan(x, scope, op)
+	case spirv.GroupOperationClusteredReduce:
+		size, ok := in.ClusterSize()
+		if !ok {
+			panic(invalidf("a clustered reduction has no cluster size"))
+		}
+		return t.b.GroupReduce(x, scope, op, t.clusterSize(size))
+	}
+	panic(unsupportedf("the group operation %s cannot be translated", in.Operation()))
+}
+
+func (t *translator) clusterSize(id spirv.ID) int {
+	n := t.constUint(id)
+	if n == 0 || n&(n-1) != 0 || n > 1<<30 {
+		panic(invalidf("the cluster size %d is not a power of two", n))
+	}
+	return int(n)
+}
+
+// truth returns the boolean id. Compilers also pass OpenCL C's int as it is, and expect one back.
+func (t *translator) truth(id spirv.ID) nir.Value {
+	x := t.value(id)
+	if x.Bits() != 1 {
+		return t.b.INe(x, t.b.Imm(x.Bits(), 0))
+	}
+	return x
+}
+
+func (t *translator) defineTruth(truth nir.Value) {
+	if bits := t.resultShape().Bits(); bits != 1 {
+		truth = t.b.B2I(truth, bits)
+	}
+	t.define(truth)
+}
+
+// groupOperands returns the scope of a group instruction and its other operands. The
+// instructions of the older extensions name no scope, and mean the sub-group.
+func (t *translator) groupOperands(in spirv.Inst, count int) (nir.Scope, []spirv.ID) {
+	ids := spirv.IDs(in.Operands())
+	if len(ids) == count {
+		return nir.ScopeSubgroup, ids
+	}
+	return t.groupScope(ids[0]), ids[1:]
+}
+
+//vtn:dispatch translator.vote
+var voteRules = [...]reductionRule{
+	{spirv.OpGroupAll, nir.IAnd}, {spirv.OpGroupNonUniformAll, nir.IAnd}, {spirv.OpSubgroupAllKHR, nir.IAnd},
+	{spirv.OpGroupAny, nir.IOr}, {spirv.OpGroupNonUniformAny, nir.IOr}, {spirv.OpSubgroupAnyKHR, nir.IOr},
+}
+
+func (t *translator) vote(in spirv.Inst, rule *reductionRule) {
+	scope, ids := t.groupOperands(in, 1)
+	t.defineTruth(t.b.GroupReduce(t.truth(ids[0]), scope, rule.to, 0))
+}
+
+func (t *translator) opGroupNonUniformQuadAllKHR(in spirv.GroupNonUniformQuadAllKHR) {
+	t.defineTruth(t.b.GroupReduce(t.truth(in.Predicate()), nir.ScopeSubgroup, nir.IAnd, 4))
+}
+
+func (t *translator) opGroupNonUniformQuadAnyKHR(in spirv.GroupNonUniformQuadAnyKHR) {
+	t.defineTruth(t.b.GroupReduce(t.truth(in.Predicate()), nir.ScopeSubgroup, nir.IOr, 4))
+}
+
+//vtn:dispatch translator.allEqual
+var allEquals = [...]spirv.Op{spirv.OpGroupNonUniformAllEqual, spirv.OpSubgroupAllEqualKHR}
+
+func (t *translator) allEqual(in spirv.Inst) {
+	scope, ids := t.groupOperands(in, 1)
+	b, x, equal := t.b, t.value(ids[0]), nir.IEq
+	if t.operand(ids[0]).typ.scalar().kind == typeFloat {
+		equal = nir.FEq
+	}
+	same := b.Reduce(nir.IAnd, b.ALU(equal, x, b.ReadFirstInvocation(x, scope)))
+	t.defineTruth(b.GroupReduce(same, scope, nir.IAnd, 0))
+}
+
+func (t *translator) opGroupNonUniformElect(in spirv.GroupNonUniformElect) {
+	t.defineTruth(t.b.Elect(t.groupScope(in.Execution())))
+}
+
+//vtn:dispatch translator.broadcastFirst
+var firstBroadcasts = [...]spirv.Op{spirv.OpGroupNonUniformBroadcastFirst, spirv.OpSubgroupFirstInvocationKHR}
+
+func (t *translator) broadcastFirst(in spirv.Inst) {
+	scope, ids := t.groupOperands(in, 1)
+	t.define(t.b.ReadFirstInvocation(t.value(ids[0]), scope))
+}
+
+//vtn:dispatch translator.broadcast
+var broadcasts = [...]spirv.Op{spirv.OpGroupBroadcast, spirv.OpGroupNonUniformBroadcast, spirv.OpSubgroupReadInvocationKHR}
+
+func (t *translator) broadcast(in spirv.Inst) {
+	scope, ids := t.groupOperands(in, 2)
+	b, id := t.b, t.count(ids[1])
+	index := id.Lane(id.Lanes() - 1)
+	for dim := id.Lanes() - 2; dim >= 0; dim-- { // a work-group's may have up to three dimensions
+		index = b.IAdd(b.IMul(index, b.LoadWorkgroupSize(32).Lane(dim)), id.Lane(dim))
+	}
+	t.define(b.ReadInvocation(t.value(ids[0]), index, scope))
+}
+
+// count returns the unsigned integer id with 32 bits.
+func (t *translator) count(id spirv.ID) nir.Value { return t.b.U2U(t.value(id), 32) }
+
+// groupExtent returns this work-item's index in a group, and the group's size.
+func (t *translator) groupExtent(scope nir.Scope) (own, all nir.Value) {
+	if scope == nir.ScopeSubgroup {
+		return t.b.LoadSubgroupInvocation(), t.b.LoadSubgroupSize()
+	}
+	return t.b.LoadLocalIndex(), t.b.Reduce(nir.IMul, t.b.LoadWorkgroupSize(32))
+}
+
+func (d *declarer) opTypeNamedBarrier(spirv.TypeNamedBarrier) { d.defineOpaque("named_barrier_t", 1) }
+
+func (t *translator) opNamedBarrierInitialize(in spirv.NamedBarrierInitialize) {
+	t.define(t.b.NamedBarrierInit(t.count(in.SubgroupCount()), nir.ScopeWorkgroup))
+}
+
+func (t *translator) opMemoryNamedBarrier(in spirv.MemoryNamedBarrier) {
+	o := t.ordering(in.Memory(), in.Semantics())
+	t.b.NamedBarrier(t.value(in.NamedBarrier()), nir.ScopeSubgroup, o.scope, o.semantics, o.modes)
+}
