@@ -24,6 +24,7 @@ type node struct {
 	idom        int32 // at first the parent in the search tree
 	semi, label int32 // preorder numbers
 	ancestor    int32
+	jump, depth int32 // in the dominator tree
 	enter, size int32 // the interval that the node's subtree has in the dominator tree
 }
 
@@ -135,11 +136,31 @@ func (g *Graph) findDominators() {
 		}
 		w.label = w.semi
 	}
+	root := &g.nodes[g.byPre[0]]
+	root.jump, root.depth = g.byPre[0], 0
 	for _, n := range g.byPre[1:] {
-		w := &g.nodes[n]
-		for g.nodes[w.idom].pre > w.semi {
-			w.idom = g.nodes[w.idom].idom
+		g.attach(n, g.ancestorUpTo(g.nodes[n].idom, g.nodes[n].semi))
+	}
+}
+
+// ancestorUpTo returns the nearest dominator of n, or n itself, that is not after limit in preorder.
+func (g *Graph) ancestorUpTo(n, limit int32) int32 {
+	for g.nodes[n].pre > limit {
+		if jump := g.nodes[n].jump; g.nodes[jump].pre > limit {
+			n = jump
+		} else {
+			n = g.nodes[n].idom
 		}
+	}
+	return n
+}
+
+// attach puts n in the dominator tree, with a skew-binary jump that keeps climbing it logarithmic.
+func (g *Graph) attach(n, idom int32) {
+	w, parent := &g.nodes[n], &g.nodes[idom]
+	w.idom, w.depth, w.jump = idom, parent.depth+1, idom
+	if far := &g.nodes[parent.jump]; parent.depth-far.depth == far.depth-g.nodes[far.jump].depth {
+		w.jump = far.jump
 	}
 }
 

@@ -13,4 +13,7 @@ func addFamilies(t *handlerTable) {
 	resourceHandlers(t)
 	explicitHandlers(t)
 	imageHandlers(t)
+	groupHandlers(t)
+	pipeHandlers(t)
+	enqueueHandlers(t)
 }

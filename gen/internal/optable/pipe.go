@@ -1,9 +1,9 @@
 package optable
 
 var (
-	storageID = &Index{Name: "StorageID", Text: "storage_id", Doc: "the number that tells v's pipe from the program's others."}
+	storageID  = &Index{Name: "StorageID", Text: "storage_id", Doc: "the number that tells v's pipe from the program's others."}
 	packetSize = &Index{Name: "PacketSize", Text: "packet_size", Doc: "the bytes in each packet of v's pipe."}
-	capacity  = &Index{Name: "Capacity", Text: "capacity", Doc: "the most packets that v's pipe holds."}
+	capacity   = &Index{Name: "Capacity", Text: "capacity", Doc: "the most packets that v's pipe holds."}
 )
 
 // A pipe and a reservation are handles. A status is 0, or negative for a failure.
