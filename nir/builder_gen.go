@@ -487,6 +487,67 @@ func (b *Builder) Unreachable() Value {
 	return b.intrinsic(Unreachable, Shape{}, nil)
 }
 
+// LoadDefaultQueue is the device's default queue.
+func (b *Builder) LoadDefaultQueue() Value {
+	return b.intrinsic(LoadDefaultQueue, Shape{}, nil)
+}
+
+// EnqueueKernel queues a range of calls of a function, and is a status. The function gets a generic
+// pointer to a copy of the block, and then a pointer to local memory for each of the further sizes.
+func (b *Builder) EnqueueKernel(queue, waitCount, waitList, returnsEvent, event, flags, dims, offset, global, local, block, blockSize Value, callee *Func, align int, localSizes ...Value) Value {
+	return b.intrinsic(EnqueueKernel, Shape{}, append([]Value{queue, waitCount, waitList, returnsEvent, event, flags, dims, offset, global, local, block, blockSize}, localSizes...), b.f.encodeFunc(callee), b.f.encodeNumber(align))
+}
+
+// EnqueueMarker queues a command that only waits, and is a status.
+func (b *Builder) EnqueueMarker(queue, waitCount, waitList, returnsEvent, event Value) Value {
+	return b.intrinsic(EnqueueMarker, Shape{}, []Value{queue, waitCount, waitList, returnsEvent, event})
+}
+
+// CreateUserEvent is a new event that the kernel completes itself.
+func (b *Builder) CreateUserEvent() Value {
+	return b.intrinsic(CreateUserEvent, Shape{}, nil)
+}
+
+// SetUserEventStatus completes a user event, or with a negative status fails it.
+func (b *Builder) SetUserEventStatus(event, status Value) Value {
+	return b.intrinsic(SetUserEventStatus, Shape{}, []Value{event, status})
+}
+
+// RetainEvent counts one more reference to an event.
+func (b *Builder) RetainEvent(event Value) Value {
+	return b.intrinsic(RetainEvent, Shape{}, []Value{event})
+}
+
+// ReleaseEvent counts one reference less.
+func (b *Builder) ReleaseEvent(event Value) Value {
+	return b.intrinsic(ReleaseEvent, Shape{}, []Value{event})
+}
+
+// CaptureEventProfile has the times that a command took written to global memory.
+func (b *Builder) CaptureEventProfile(event, what, times Value) Value {
+	return b.intrinsic(CaptureEventProfile, Shape{}, []Value{event, what, times})
+}
+
+// IsValidEvent reports whether a handle is that of an event.
+func (b *Builder) IsValidEvent(event Value) Value {
+	return b.intrinsic(IsValidEvent, Shape{}, []Value{event})
+}
+
+// KernelMaxWorkgroupSize is the most work-items that an enqueued function can have in a group.
+func (b *Builder) KernelMaxWorkgroupSize(callee *Func) Value {
+	return b.intrinsic(KernelMaxWorkgroupSize, Shape{}, nil, b.f.encodeFunc(callee))
+}
+
+// KernelSubgroupSize is the size of an enqueued function's sub-groups.
+func (b *Builder) KernelSubgroupSize(callee *Func) Value {
+	return b.intrinsic(KernelSubgroupSize, Shape{}, nil, b.f.encodeFunc(callee))
+}
+
+// KernelWorkgroupSize is the work-items in each group, were a function enqueued over that range.
+func (b *Builder) KernelWorkgroupSize(dims, global, local Value, callee *Func) Value {
+	return b.intrinsic(KernelWorkgroupSize, Shape{}, []Value{dims, global, local}, b.f.encodeFunc(callee))
+}
+
 // InlineAsm runs assembly for the hardware. Its result only names it to [InlineAsmOutput].
 func (b *Builder) InlineAsm(asmTarget string, asmText string, asmConstraints string, asmSideEffects bool, args ...Value) Value {
 	return b.intrinsic(InlineAsm, Shape{}, args, b.f.encodeString(asmTarget), b.f.encodeString(asmText), b.f.encodeString(asmConstraints), b.f.encodeBool(asmSideEffects))
@@ -546,6 +607,66 @@ func (b *Builder) CopyDeref(dst, src Value, access Access, align int, srcAccess 
 // MemcpyDeref copies size bytes between objects that do not partly overlap.
 func (b *Builder) MemcpyDeref(dst, src, size Value, access Access, align int, srcAccess Access, srcAlign int) Value {
 	return b.intrinsic(MemcpyDeref, Shape{}, []Value{dst, src, size}, uint32(access), b.f.encodeNumber(align), uint32(srcAccess), b.f.encodeNumber(srcAlign))
+}
+
+// ReadPipe takes the next packet, and is a status.
+func (b *Builder) ReadPipe(pipe, packet, size, align Value) Value {
+	return b.intrinsic(ReadPipe, Shape{}, []Value{pipe, packet, size, align})
+}
+
+// WritePipe adds a packet, and is a status.
+func (b *Builder) WritePipe(pipe, packet, size, align Value) Value {
+	return b.intrinsic(WritePipe, Shape{}, []Value{pipe, packet, size, align})
+}
+
+// ReserveReadPipe reserves the next count packets.
+func (b *Builder) ReserveReadPipe(pipe, count, size, align Value) Value {
+	return b.intrinsic(ReserveReadPipe, Shape{}, []Value{pipe, count, size, align})
+}
+
+// ReserveWritePipe reserves room for count packets.
+func (b *Builder) ReserveWritePipe(pipe, count, size, align Value) Value {
+	return b.intrinsic(ReserveWritePipe, Shape{}, []Value{pipe, count, size, align})
+}
+
+// ReservedReadPipe reads one packet of a reservation, and is a status.
+func (b *Builder) ReservedReadPipe(pipe, reservation, index, packet, size, align Value) Value {
+	return b.intrinsic(ReservedReadPipe, Shape{}, []Value{pipe, reservation, index, packet, size, align})
+}
+
+// ReservedWritePipe writes one packet of a reservation, and is a status.
+func (b *Builder) ReservedWritePipe(pipe, reservation, index, packet, size, align Value) Value {
+	return b.intrinsic(ReservedWritePipe, Shape{}, []Value{pipe, reservation, index, packet, size, align})
+}
+
+// CommitReadPipe frees the packets of a reservation.
+func (b *Builder) CommitReadPipe(pipe, reservation, size, align Value) Value {
+	return b.intrinsic(CommitReadPipe, Shape{}, []Value{pipe, reservation, size, align})
+}
+
+// CommitWritePipe makes the packets of a reservation readable.
+func (b *Builder) CommitWritePipe(pipe, reservation, size, align Value) Value {
+	return b.intrinsic(CommitWritePipe, Shape{}, []Value{pipe, reservation, size, align})
+}
+
+// PipePackets is the number of packets that the pipe holds.
+func (b *Builder) PipePackets(pipe, size, align Value) Value {
+	return b.intrinsic(PipePackets, Shape{}, []Value{pipe, size, align})
+}
+
+// PipeCapacity is the most packets that the pipe can hold.
+func (b *Builder) PipeCapacity(pipe, size, align Value) Value {
+	return b.intrinsic(PipeCapacity, Shape{}, []Value{pipe, size, align})
+}
+
+// IsValidReservation reports whether reserving has succeeded.
+func (b *Builder) IsValidReservation(reservation Value) Value {
+	return b.intrinsic(IsValidReservation, Shape{}, []Value{reservation})
+}
+
+// PipeStorage is a pipe that belongs to the program, and starts empty.
+func (b *Builder) PipeStorage(storageID int, packetSize int, capacity int, align int) Value {
+	return b.intrinsic(PipeStorage, Shape{}, nil, b.f.encodeNumber(storageID), b.f.encodeNumber(packetSize), b.f.encodeNumber(capacity), b.f.encodeNumber(align))
 }
 
 // Printf prints the fields of the struct at args. It is 0, or -1 if the buffer is full.
@@ -737,6 +858,56 @@ func (b *Builder) LoadScratch(shape Shape, offset Value, access Access, align in
 // StoreScratch writes to private memory.
 func (b *Builder) StoreScratch(offset, value Value, access Access, align int) Value {
 	return b.intrinsic(StoreScratch, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align))
+}
+
+// Elect is true in the first work-item of the group alone.
+func (b *Builder) Elect(execScope Scope) Value {
+	return b.intrinsic(Elect, Shape{}, nil, uint32(execScope))
+}
+
+// Ballot has the bit of each work-item of the sub-group set in which cond holds.
+func (b *Builder) Ballot(cond Value, execScope Scope) Value {
+	return b.intrinsic(Ballot, Shape{}, []Value{cond}, uint32(execScope))
+}
+
+// ReadFirstInvocation is x as the first work-item has it.
+func (b *Builder) ReadFirstInvocation(x Value, execScope Scope) Value {
+	return b.intrinsic(ReadFirstInvocation, Shape{}, []Value{x}, uint32(execScope))
+}
+
+// ReadInvocation is x as the group's work-item of that index has it. All give the same index.
+func (b *Builder) ReadInvocation(x, index Value, execScope Scope) Value {
+	return b.intrinsic(ReadInvocation, Shape{}, []Value{x, index}, uint32(execScope))
+}
+
+// Shuffle is like [ReadInvocation], but each work-item gives an index of its own.
+func (b *Builder) Shuffle(x, index Value, execScope Scope) Value {
+	return b.intrinsic(Shuffle, Shape{}, []Value{x, index}, uint32(execScope))
+}
+
+// GroupReduce combines the x of all work-items of the group, or of each cluster.
+func (b *Builder) GroupReduce(x Value, execScope Scope, reduction Op, clusterSize int) Value {
+	return b.intrinsic(GroupReduce, Shape{}, []Value{x}, uint32(execScope), b.f.encodeOp(reduction), b.f.encodeNumber(clusterSize))
+}
+
+// InclusiveScan combines the x of the work-items up to this one.
+func (b *Builder) InclusiveScan(x Value, execScope Scope, reduction Op) Value {
+	return b.intrinsic(InclusiveScan, Shape{}, []Value{x}, uint32(execScope), b.f.encodeOp(reduction))
+}
+
+// ExclusiveScan combines the x of the work-items before this one; of none, it is the op's identity.
+func (b *Builder) ExclusiveScan(x Value, execScope Scope, reduction Op) Value {
+	return b.intrinsic(ExclusiveScan, Shape{}, []Value{x}, uint32(execScope), b.f.encodeOp(reduction))
+}
+
+// NamedBarrierInit makes a barrier for a number of sub-groups. The whole work-group gets the same.
+func (b *Builder) NamedBarrierInit(subgroups Value, execScope Scope) Value {
+	return b.intrinsic(NamedBarrierInit, Shape{}, []Value{subgroups}, uint32(execScope))
+}
+
+// NamedBarrier waits until as many sub-groups have come as the barrier was made for.
+func (b *Builder) NamedBarrier(barrier Value, execScope Scope, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
+	return b.intrinsic(NamedBarrier, Shape{}, []Value{barrier}, uint32(execScope), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
 }
 
 // LoadSampler is the handle of a sampler that the program defines.

@@ -394,7 +394,12 @@ const (
 	indexField
 	indexSrcAccess
 	indexSrcAlign
+	indexStorageID
+	indexPacketSize
+	indexCapacity
 	indexPrintfInfo
+	indexReduction
+	indexClusterSize
 	indexImageDim
 	indexImageArray
 	indexImageFormat
@@ -424,7 +429,12 @@ var indexInfos = [...]indexInfo{
 	indexField:          {"field", holdsNumber, nil},
 	indexSrcAccess:      {"src_access", holdsEnum, &accessEnum},
 	indexSrcAlign:       {"src_align", holdsNumber, nil},
+	indexStorageID:      {"storage_id", holdsNumber, nil},
+	indexPacketSize:     {"packet_size", holdsNumber, nil},
+	indexCapacity:       {"capacity", holdsNumber, nil},
 	indexPrintfInfo:     {"fmt_idx", holdsPrintf, nil},
+	indexReduction:      {"reduction_op", holdsOp, nil},
+	indexClusterSize:    {"cluster_size", holdsNumber, nil},
 	indexImageDim:       {"image_dim", holdsEnum, &imageDimEnum},
 	indexImageArray:     {"image_array", holdsBool, nil},
 	indexImageFormat:    {"format", holdsEnum, &imageFormatEnum},
@@ -509,9 +519,34 @@ func (v Value) SrcAlign() int {
 	return v.f.decodeNumber(v.index(indexSrcAlign))
 }
 
+// StorageID returns the number that tells v's pipe from the program's others.
+func (v Value) StorageID() int {
+	return v.f.decodeNumber(v.index(indexStorageID))
+}
+
+// PacketSize returns the bytes in each packet of v's pipe.
+func (v Value) PacketSize() int {
+	return v.f.decodeNumber(v.index(indexPacketSize))
+}
+
+// Capacity returns the most packets that v's pipe holds.
+func (v Value) Capacity() int {
+	return v.f.decodeNumber(v.index(indexCapacity))
+}
+
 // PrintfInfo returns the format that v prints.
 func (v Value) PrintfInfo() *printf.Info {
 	return v.f.decodePrintf(v.index(indexPrintfInfo))
+}
+
+// Reduction returns the op by which v combines values.
+func (v Value) Reduction() Op {
+	return v.f.decodeOp(v.index(indexReduction))
+}
+
+// ClusterSize returns how many neighbours v combines, or 0 for the whole group.
+func (v Value) ClusterSize() int {
+	return v.f.decodeNumber(v.index(indexClusterSize))
 }
 
 // ImageDim returns the geometry of v's image.

@@ -528,6 +528,31 @@ const (
 	Return
 	// Unreachable ends a block that a correct program never runs.
 	Unreachable
+	// LoadDefaultQueue is the device's default queue.
+	LoadDefaultQueue
+	// EnqueueKernel queues a range of calls of a function, and is a status. The function gets a generic
+	// pointer to a copy of the block, and then a pointer to local memory for each of the further sizes.
+	EnqueueKernel
+	// EnqueueMarker queues a command that only waits, and is a status.
+	EnqueueMarker
+	// CreateUserEvent is a new event that the kernel completes itself.
+	CreateUserEvent
+	// SetUserEventStatus completes a user event, or with a negative status fails it.
+	SetUserEventStatus
+	// RetainEvent counts one more reference to an event.
+	RetainEvent
+	// ReleaseEvent counts one reference less.
+	ReleaseEvent
+	// CaptureEventProfile has the times that a command took written to global memory.
+	CaptureEventProfile
+	// IsValidEvent reports whether a handle is that of an event.
+	IsValidEvent
+	// KernelMaxWorkgroupSize is the most work-items that an enqueued function can have in a group.
+	KernelMaxWorkgroupSize
+	// KernelSubgroupSize is the size of an enqueued function's sub-groups.
+	KernelSubgroupSize
+	// KernelWorkgroupSize is the work-items in each group, were a function enqueued over that range.
+	KernelWorkgroupSize
 	// InlineAsm runs assembly for the hardware. Its result only names it to [InlineAsmOutput].
 	InlineAsm
 	// InlineAsmOutput is one output of an [InlineAsm], counted from 0 by [Value.Field].
@@ -569,6 +594,30 @@ const (
 	CopyDeref
 	// MemcpyDeref copies size bytes between objects that do not partly overlap.
 	MemcpyDeref
+	// ReadPipe takes the next packet, and is a status.
+	ReadPipe
+	// WritePipe adds a packet, and is a status.
+	WritePipe
+	// ReserveReadPipe reserves the next count packets.
+	ReserveReadPipe
+	// ReserveWritePipe reserves room for count packets.
+	ReserveWritePipe
+	// ReservedReadPipe reads one packet of a reservation, and is a status.
+	ReservedReadPipe
+	// ReservedWritePipe writes one packet of a reservation, and is a status.
+	ReservedWritePipe
+	// CommitReadPipe frees the packets of a reservation.
+	CommitReadPipe
+	// CommitWritePipe makes the packets of a reservation readable.
+	CommitWritePipe
+	// PipePackets is the number of packets that the pipe holds.
+	PipePackets
+	// PipeCapacity is the most packets that the pipe can hold.
+	PipeCapacity
+	// IsValidReservation reports whether reserving has succeeded.
+	IsValidReservation
+	// PipeStorage is a pipe that belongs to the program, and starts empty.
+	PipeStorage
 	// Printf prints the fields of the struct at args. It is 0, or -1 if the buffer is full.
 	Printf
 	// LoadPrintfBuffer is the global address of the printf buffer.
@@ -646,6 +695,26 @@ const (
 	LoadScratch
 	// StoreScratch writes to private memory.
 	StoreScratch
+	// Elect is true in the first work-item of the group alone.
+	Elect
+	// Ballot has the bit of each work-item of the sub-group set in which cond holds.
+	Ballot
+	// ReadFirstInvocation is x as the first work-item has it.
+	ReadFirstInvocation
+	// ReadInvocation is x as the group's work-item of that index has it. All give the same index.
+	ReadInvocation
+	// Shuffle is like [ReadInvocation], but each work-item gives an index of its own.
+	Shuffle
+	// GroupReduce combines the x of all work-items of the group, or of each cluster.
+	GroupReduce
+	// InclusiveScan combines the x of the work-items up to this one.
+	InclusiveScan
+	// ExclusiveScan combines the x of the work-items before this one; of none, it is the op's identity.
+	ExclusiveScan
+	// NamedBarrierInit makes a barrier for a number of sub-groups. The whole work-group gets the same.
+	NamedBarrierInit
+	// NamedBarrier waits until as many sub-groups have come as the barrier was made for.
+	NamedBarrier
 	// LoadSampler is the handle of a sampler that the program defines.
 	LoadSampler
 	// ImageLoad reads one texel, as red, green, blue and alpha.
@@ -938,6 +1007,18 @@ var ops = [NumOps]opInfo{
 	Switch:                                                   {name: "switch", kind: kindTerminator, srcs: []operand{{ClassInt, same, 1}}},
 	Return:                                                   {name: "return", kind: kindTerminator, rest: operand{ClassAny, free, free}},
 	Unreachable:                                              {name: "unreachable", kind: kindTerminator},
+	LoadDefaultQueue:                                         {name: "load_default_queue", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
+	EnqueueKernel:                                            {name: "enqueue_kernel", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassDeref, addressSized, 1}, {ClassBool, 1, 1}, {ClassDeref, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, addressSized, 3}, {ClassInt, addressSized, 3}, {ClassInt, addressSized, 3}, {ClassDeref, addressSized, 1}, {ClassInt, 32, 1}}, rest: operand{ClassInt, addressSized, 1}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexCallee, indexAlign}},
+	EnqueueMarker:                                            {name: "enqueue_marker", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassDeref, addressSized, 1}, {ClassBool, 1, 1}, {ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}},
+	CreateUserEvent:                                          {name: "create_user_event", kind: kindIntrinsic, result: operand{ClassInt, addressSized, 1}},
+	SetUserEventStatus:                                       {name: "set_user_event_status", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}}},
+	RetainEvent:                                              {name: "retain_event", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}}},
+	ReleaseEvent:                                             {name: "release_event", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}}},
+	CaptureEventProfile:                                      {name: "capture_event_profiling_info", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassDeref, addressSized, 1}}},
+	IsValidEvent:                                             {name: "is_valid_event", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassBool, 1, 1}},
+	KernelMaxWorkgroupSize:                                   {name: "kernel_max_workgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}, indices: []indexID{indexCallee}},
+	KernelSubgroupSize:                                       {name: "kernel_subgroup_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}, indices: []indexID{indexCallee}},
+	KernelWorkgroupSize:                                      {name: "kernel_workgroup_size", kind: kindIntrinsic, traits: removable | reorderable, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, addressSized, 3}, {ClassInt, addressSized, 3}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexCallee}},
 	InlineAsm:                                                {name: "inline_asm", kind: kindIntrinsic, traits: convergent, rest: operand{ClassAny, free, free}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexAsmTarget, indexAsmText, indexAsmConstraints, indexAsmSideEffects}},
 	InlineAsmOutput:                                          {name: "inline_asm_output", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassAny, free, free}, indices: []indexID{indexField}},
 	ImageBlockRead:                                           {name: "image_block_read_intel", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 2}}, result: operand{ClassInt, free, free}},
@@ -958,6 +1039,18 @@ var ops = [NumOps]opInfo{
 	StoreDeref:                                               {name: "store_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassAny, free, free}}, indices: []indexID{indexAccess, indexAlign}},
 	CopyDeref:                                                {name: "copy_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassDeref, addressSized, 1}}, indices: []indexID{indexAccess, indexAlign, indexSrcAccess, indexSrcAlign}},
 	MemcpyDeref:                                              {name: "memcpy_deref", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}, {ClassDeref, addressSized, 1}, {ClassInt, addressSized, 1}}, indices: []indexID{indexAccess, indexAlign, indexSrcAccess, indexSrcAlign}},
+	ReadPipe:                                                 {name: "read_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassDeref, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	WritePipe:                                                {name: "write_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassDeref, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	ReserveReadPipe:                                          {name: "reserve_read_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, addressSized, 1}},
+	ReserveWritePipe:                                         {name: "reserve_write_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, addressSized, 1}},
+	ReservedReadPipe:                                         {name: "reserved_read_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassDeref, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	ReservedWritePipe:                                        {name: "reserved_write_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassDeref, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	CommitReadPipe:                                           {name: "commit_read_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}},
+	CommitWritePipe:                                          {name: "commit_write_pipe", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}},
+	PipePackets:                                              {name: "pipe_num_packets", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	PipeCapacity:                                             {name: "pipe_max_packets", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, 32, 1}},
+	IsValidReservation:                                       {name: "is_valid_reserve_id", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, addressSized, 1}}, result: operand{ClassBool, 1, 1}},
+	PipeStorage:                                              {name: "pipe_storage", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexStorageID, indexPacketSize, indexCapacity, indexAlign}},
 	Printf:                                                   {name: "printf", kind: kindIntrinsic, srcs: []operand{{ClassDeref, addressSized, 1}}, result: operand{ClassInt, 32, 1}, indices: []indexID{indexPrintfInfo}},
 	LoadPrintfBuffer:                                         {name: "load_printf_buffer_address", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}},
 	LoadPrintfBufferSize:                                     {name: "load_printf_buffer_size", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, 32, 1}},
@@ -996,6 +1089,16 @@ var ops = [NumOps]opInfo{
 	SSBOAtomicSwap:                                           {name: "ssbo_atomic_swap", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, same, 1}, {ClassInt, same, 1}}, result: operand{ClassInt, same, 1}, indices: []indexID{indexMemoryScope, indexSemantics, indexMemoryModes}},
 	LoadScratch:                                              {name: "load_scratch", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, free, free}, indices: []indexID{indexAccess, indexAlign}},
 	StoreScratch:                                             {name: "store_scratch", kind: kindIntrinsic, srcs: []operand{{ClassInt, 32, 1}, {ClassInt, free, free}}, indices: []indexID{indexAccess, indexAlign}},
+	Elect:                                                    {name: "elect", kind: kindIntrinsic, traits: removable | convergent, result: operand{ClassBool, 1, 1}, indices: []indexID{indexExecScope}},
+	Ballot:                                                   {name: "ballot", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassBool, 1, 1}}, result: operand{ClassInt, 32, 4}, indices: []indexID{indexExecScope}},
+	ReadFirstInvocation:                                      {name: "read_first_invocation", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}, indices: []indexID{indexExecScope}},
+	ReadInvocation:                                           {name: "read_invocation", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, same, same}, {ClassInt, 32, 1}}, result: operand{ClassAny, same, same}, indices: []indexID{indexExecScope}},
+	Shuffle:                                                  {name: "shuffle", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, same, same}, {ClassInt, 32, 1}}, result: operand{ClassAny, same, same}, indices: []indexID{indexExecScope}},
+	GroupReduce:                                              {name: "reduce", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}, indices: []indexID{indexExecScope, indexReduction, indexClusterSize}},
+	InclusiveScan:                                            {name: "inclusive_scan", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}, indices: []indexID{indexExecScope, indexReduction}},
+	ExclusiveScan:                                            {name: "exclusive_scan", kind: kindIntrinsic, traits: removable | convergent, srcs: []operand{{ClassAny, same, same}}, result: operand{ClassAny, same, same}, indices: []indexID{indexExecScope, indexReduction}},
+	NamedBarrierInit:                                         {name: "named_barrier_init", kind: kindIntrinsic, traits: convergent, srcs: []operand{{ClassInt, 32, 1}}, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexExecScope}},
+	NamedBarrier:                                             {name: "named_barrier", kind: kindIntrinsic, traits: convergent, srcs: []operand{{ClassInt, addressSized, 1}}, indices: []indexID{indexExecScope, indexMemoryScope, indexSemantics, indexMemoryModes}},
 	LoadSampler:                                              {name: "load_constant_sampler", kind: kindIntrinsic, traits: removable | reorderable, result: operand{ClassInt, addressSized, 1}, indices: []indexID{indexAddressing, indexFilter, indexNormalized}},
 	ImageLoad:                                                {name: "image_load", kind: kindIntrinsic, traits: removable, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}, {ClassInt, 32, 1}}, result: operand{ClassInt, free, 4}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexTexel, indexAccess}},
 	ImageStore:                                               {name: "image_store", kind: kindIntrinsic, srcs: []operand{{ClassInt, addressSized, 1}, {ClassInt, 32, free}, {ClassInt, 32, 1}, {ClassInt, 32, 1}, {ClassInt, free, 4}}, indices: []indexID{indexImageDim, indexImageArray, indexImageFormat, indexTexel, indexAccess}},
@@ -1064,6 +1167,22 @@ func (v Value) checkRule() error {
 		return v.checkCopy()
 	case Printf:
 		return v.checkPrintf()
+	case Elect:
+		return v.checkGroup()
+	case Ballot:
+		return v.checkGroup()
+	case ReadFirstInvocation:
+		return v.checkGroup()
+	case ReadInvocation:
+		return v.checkGroup()
+	case Shuffle:
+		return v.checkGroup()
+	case GroupReduce:
+		return v.checkReduction()
+	case InclusiveScan:
+		return v.checkReduction()
+	case ExclusiveScan:
+		return v.checkReduction()
 	case ImageLoad:
 		return v.checkTexelAccess()
 	case ImageStore:

@@ -61,6 +61,12 @@ func (d *declarer) dispatch(in spirv.Inst) bool {
 		d.replicated(in)
 	case spirv.OpSpecConstantCompositeReplicateEXT:
 		d.replicated(in)
+	case spirv.OpTypeCooperativeMatrixKHR:
+		d.opTypeCooperativeMatrixKHR(spirv.TypeCooperativeMatrixKHR(in))
+	case spirv.OpTypeQueue:
+		d.opTypeQueue(spirv.TypeQueue(in))
+	case spirv.OpTypeDeviceEvent:
+		d.opTypeDeviceEvent(spirv.TypeDeviceEvent(in))
 	case spirv.OpExtInstImport:
 		d.opExtInstImport(spirv.ExtInstImport(in))
 	case spirv.OpExtInst:
@@ -69,6 +75,8 @@ func (d *declarer) dispatch(in spirv.Inst) bool {
 		d.extInst(in)
 	case spirv.OpConstantFunctionPointerINTEL:
 		d.opConstantFunctionPointerINTEL(spirv.ConstantFunctionPointerINTEL(in))
+	case spirv.OpTypeNamedBarrier:
+		d.opTypeNamedBarrier(spirv.TypeNamedBarrier(in))
 	case spirv.OpTypeImage:
 		d.opTypeImage(spirv.TypeImage(in))
 	case spirv.OpTypeSampler:
@@ -81,6 +89,14 @@ func (d *declarer) dispatch(in spirv.Inst) bool {
 		d.opTypeVmeImageINTEL(spirv.TypeVmeImageINTEL(in))
 	case spirv.OpTypeMatrix:
 		d.opTypeMatrix(spirv.TypeMatrix(in))
+	case spirv.OpTypePipe:
+		d.opTypePipe(spirv.TypePipe(in))
+	case spirv.OpTypeReserveId:
+		d.opTypeReserveId(spirv.TypeReserveId(in))
+	case spirv.OpTypePipeStorage:
+		d.opTypePipeStorage(spirv.TypePipeStorage(in))
+	case spirv.OpConstantPipeStorage:
+		d.opConstantPipeStorage(spirv.ConstantPipeStorage(in))
 	case spirv.OpSizeOf:
 		d.opSizeOf(spirv.SizeOf(in))
 	case spirv.OpFunction:
@@ -685,6 +701,46 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opConvertFToBF16INTEL(spirv.ConvertFToBF16INTEL(in))
 	case spirv.OpRoundFToTF32INTEL:
 		t.opRoundFToTF32INTEL(spirv.RoundFToTF32INTEL(in))
+	case spirv.OpCooperativeMatrixLengthKHR:
+		t.opCooperativeMatrixLengthKHR(spirv.CooperativeMatrixLengthKHR(in))
+	case spirv.OpCooperativeMatrixLoadKHR:
+		t.opCooperativeMatrixLoadKHR(spirv.CooperativeMatrixLoadKHR(in))
+	case spirv.OpCooperativeMatrixStoreKHR:
+		t.opCooperativeMatrixStoreKHR(spirv.CooperativeMatrixStoreKHR(in))
+	case spirv.OpCooperativeMatrixMulAddKHR:
+		t.opCooperativeMatrixMulAddKHR(spirv.CooperativeMatrixMulAddKHR(in))
+	case spirv.OpGetDefaultQueue:
+		t.directIntrinsic(in, &eventRules[0])
+	case spirv.OpCreateUserEvent:
+		t.directIntrinsic(in, &eventRules[1])
+	case spirv.OpSetUserEventStatus:
+		t.directIntrinsic(in, &eventRules[2])
+	case spirv.OpRetainEvent:
+		t.directIntrinsic(in, &eventRules[3])
+	case spirv.OpReleaseEvent:
+		t.directIntrinsic(in, &eventRules[4])
+	case spirv.OpIsValidEvent:
+		t.directIntrinsic(in, &eventRules[5])
+	case spirv.OpCaptureEventProfilingInfo:
+		t.directIntrinsic(in, &eventRules[6])
+	case spirv.OpBuildNDRange:
+		t.opBuildNDRange(spirv.BuildNDRange(in))
+	case spirv.OpEnqueueKernel:
+		t.opEnqueueKernel(spirv.EnqueueKernel(in))
+	case spirv.OpEnqueueMarker:
+		t.opEnqueueMarker(spirv.EnqueueMarker(in))
+	case spirv.OpGetKernelWorkGroupSize:
+		t.opGetKernelWorkGroupSize(spirv.GetKernelWorkGroupSize(in))
+	case spirv.OpGetKernelPreferredWorkGroupSizeMultiple:
+		t.opGetKernelPreferredWorkGroupSizeMultiple(spirv.GetKernelPreferredWorkGroupSizeMultiple(in))
+	case spirv.OpGetKernelMaxNumSubgroups:
+		t.opGetKernelMaxNumSubgroups(spirv.GetKernelMaxNumSubgroups(in))
+	case spirv.OpGetKernelLocalSizeForSubgroupCount:
+		t.opGetKernelLocalSizeForSubgroupCount(spirv.GetKernelLocalSizeForSubgroupCount(in))
+	case spirv.OpGetKernelNDrangeSubGroupCount:
+		t.opGetKernelNDrangeSubGroupCount(spirv.GetKernelNDrangeSubGroupCount(in))
+	case spirv.OpGetKernelNDrangeMaxSubGroupSize:
+		t.opGetKernelNDrangeMaxSubGroupSize(spirv.GetKernelNDrangeMaxSubGroupSize(in))
 	case spirv.OpExtInst:
 		t.extInst(in)
 	case spirv.OpExtInstWithForwardRefsKHR:
@@ -697,6 +753,122 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opReturn(spirv.Return(in))
 	case spirv.OpReturnValue:
 		t.opReturnValue(spirv.ReturnValue(in))
+	case spirv.OpGroupIAdd:
+		t.reduction(in, &reductionRules[0])
+	case spirv.OpGroupNonUniformIAdd:
+		t.reduction(in, &reductionRules[1])
+	case spirv.OpGroupIAddNonUniformAMD:
+		t.reduction(in, &reductionRules[2])
+	case spirv.OpGroupFAdd:
+		t.reduction(in, &reductionRules[3])
+	case spirv.OpGroupNonUniformFAdd:
+		t.reduction(in, &reductionRules[4])
+	case spirv.OpGroupFAddNonUniformAMD:
+		t.reduction(in, &reductionRules[5])
+	case spirv.OpGroupSMin:
+		t.reduction(in, &reductionRules[6])
+	case spirv.OpGroupNonUniformSMin:
+		t.reduction(in, &reductionRules[7])
+	case spirv.OpGroupSMinNonUniformAMD:
+		t.reduction(in, &reductionRules[8])
+	case spirv.OpGroupUMin:
+		t.reduction(in, &reductionRules[9])
+	case spirv.OpGroupNonUniformUMin:
+		t.reduction(in, &reductionRules[10])
+	case spirv.OpGroupUMinNonUniformAMD:
+		t.reduction(in, &reductionRules[11])
+	case spirv.OpGroupFMin:
+		t.reduction(in, &reductionRules[12])
+	case spirv.OpGroupNonUniformFMin:
+		t.reduction(in, &reductionRules[13])
+	case spirv.OpGroupFMinNonUniformAMD:
+		t.reduction(in, &reductionRules[14])
+	case spirv.OpGroupSMax:
+		t.reduction(in, &reductionRules[15])
+	case spirv.OpGroupNonUniformSMax:
+		t.reduction(in, &reductionRules[16])
+	case spirv.OpGroupSMaxNonUniformAMD:
+		t.reduction(in, &reductionRules[17])
+	case spirv.OpGroupUMax:
+		t.reduction(in, &reductionRules[18])
+	case spirv.OpGroupNonUniformUMax:
+		t.reduction(in, &reductionRules[19])
+	case spirv.OpGroupUMaxNonUniformAMD:
+		t.reduction(in, &reductionRules[20])
+	case spirv.OpGroupFMax:
+		t.reduction(in, &reductionRules[21])
+	case spirv.OpGroupNonUniformFMax:
+		t.reduction(in, &reductionRules[22])
+	case spirv.OpGroupFMaxNonUniformAMD:
+		t.reduction(in, &reductionRules[23])
+	case spirv.OpGroupIMulKHR:
+		t.reduction(in, &reductionRules[24])
+	case spirv.OpGroupNonUniformIMul:
+		t.reduction(in, &reductionRules[25])
+	case spirv.OpGroupFMulKHR:
+		t.reduction(in, &reductionRules[26])
+	case spirv.OpGroupNonUniformFMul:
+		t.reduction(in, &reductionRules[27])
+	case spirv.OpGroupBitwiseAndKHR:
+		t.reduction(in, &reductionRules[28])
+	case spirv.OpGroupNonUniformBitwiseAnd:
+		t.reduction(in, &reductionRules[29])
+	case spirv.OpGroupBitwiseOrKHR:
+		t.reduction(in, &reductionRules[30])
+	case spirv.OpGroupNonUniformBitwiseOr:
+		t.reduction(in, &reductionRules[31])
+	case spirv.OpGroupBitwiseXorKHR:
+		t.reduction(in, &reductionRules[32])
+	case spirv.OpGroupNonUniformBitwiseXor:
+		t.reduction(in, &reductionRules[33])
+	case spirv.OpGroupLogicalAndKHR:
+		t.logicalReduction(in, &logicalReductionRules[0])
+	case spirv.OpGroupNonUniformLogicalAnd:
+		t.logicalReduction(in, &logicalReductionRules[1])
+	case spirv.OpGroupLogicalOrKHR:
+		t.logicalReduction(in, &logicalReductionRules[2])
+	case spirv.OpGroupNonUniformLogicalOr:
+		t.logicalReduction(in, &logicalReductionRules[3])
+	case spirv.OpGroupLogicalXorKHR:
+		t.logicalReduction(in, &logicalReductionRules[4])
+	case spirv.OpGroupNonUniformLogicalXor:
+		t.logicalReduction(in, &logicalReductionRules[5])
+	case spirv.OpGroupAll:
+		t.vote(in, &voteRules[0])
+	case spirv.OpGroupNonUniformAll:
+		t.vote(in, &voteRules[1])
+	case spirv.OpSubgroupAllKHR:
+		t.vote(in, &voteRules[2])
+	case spirv.OpGroupAny:
+		t.vote(in, &voteRules[3])
+	case spirv.OpGroupNonUniformAny:
+		t.vote(in, &voteRules[4])
+	case spirv.OpSubgroupAnyKHR:
+		t.vote(in, &voteRules[5])
+	case spirv.OpGroupNonUniformQuadAllKHR:
+		t.opGroupNonUniformQuadAllKHR(spirv.GroupNonUniformQuadAllKHR(in))
+	case spirv.OpGroupNonUniformQuadAnyKHR:
+		t.opGroupNonUniformQuadAnyKHR(spirv.GroupNonUniformQuadAnyKHR(in))
+	case spirv.OpGroupNonUniformAllEqual:
+		t.allEqual(in)
+	case spirv.OpSubgroupAllEqualKHR:
+		t.allEqual(in)
+	case spirv.OpGroupNonUniformElect:
+		t.opGroupNonUniformElect(spirv.GroupNonUniformElect(in))
+	case spirv.OpGroupNonUniformBroadcastFirst:
+		t.broadcastFirst(in)
+	case spirv.OpSubgroupFirstInvocationKHR:
+		t.broadcastFirst(in)
+	case spirv.OpGroupBroadcast:
+		t.broadcast(in)
+	case spirv.OpGroupNonUniformBroadcast:
+		t.broadcast(in)
+	case spirv.OpSubgroupReadInvocationKHR:
+		t.broadcast(in)
+	case spirv.OpNamedBarrierInitialize:
+		t.opNamedBarrierInitialize(spirv.NamedBarrierInitialize(in))
+	case spirv.OpMemoryNamedBarrier:
+		t.opMemoryNamedBarrier(spirv.MemoryNamedBarrier(in))
 	case spirv.OpImageRead:
 		t.imageRead(in)
 	case spirv.OpImageFetch:
@@ -763,6 +935,40 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opCopyMemorySized(spirv.CopyMemorySized(in))
 	case spirv.OpCopyLogical:
 		t.opCopyLogical(spirv.CopyLogical(in))
+	case spirv.OpConstantPipeStorage:
+		t.opConstantPipeStorage(spirv.ConstantPipeStorage(in))
+	case spirv.OpCreatePipeFromPipeStorage:
+		t.opCreatePipeFromPipeStorage(spirv.CreatePipeFromPipeStorage(in))
+	case spirv.OpReadPipe:
+		t.directIntrinsic(in, &pipeRules[0])
+	case spirv.OpWritePipe:
+		t.directIntrinsic(in, &pipeRules[1])
+	case spirv.OpReservedReadPipe:
+		t.directIntrinsic(in, &pipeRules[2])
+	case spirv.OpReservedWritePipe:
+		t.directIntrinsic(in, &pipeRules[3])
+	case spirv.OpReserveReadPipePackets:
+		t.directIntrinsic(in, &pipeRules[4])
+	case spirv.OpReserveWritePipePackets:
+		t.directIntrinsic(in, &pipeRules[5])
+	case spirv.OpCommitReadPipe:
+		t.directIntrinsic(in, &pipeRules[6])
+	case spirv.OpCommitWritePipe:
+		t.directIntrinsic(in, &pipeRules[7])
+	case spirv.OpIsValidReserveId:
+		t.directIntrinsic(in, &pipeRules[8])
+	case spirv.OpGetNumPipePackets:
+		t.directIntrinsic(in, &pipeRules[9])
+	case spirv.OpGetMaxPipePackets:
+		t.directIntrinsic(in, &pipeRules[10])
+	case spirv.OpGroupReserveReadPipePackets:
+		t.groupReserve(in, &groupReserveRules[0])
+	case spirv.OpGroupReserveWritePipePackets:
+		t.groupReserve(in, &groupReserveRules[1])
+	case spirv.OpGroupCommitReadPipe:
+		t.groupCommit(in, &groupCommitRules[0])
+	case spirv.OpGroupCommitWritePipe:
+		t.groupCommit(in, &groupCommitRules[1])
 	case spirv.OpAccessChain:
 		t.accessChain(in, &accessChains[0])
 	case spirv.OpInBoundsAccessChain:
@@ -835,6 +1041,46 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opSaveMemoryINTEL(spirv.SaveMemoryINTEL(in))
 	case spirv.OpRestoreMemoryINTEL:
 		t.opRestoreMemoryINTEL(spirv.RestoreMemoryINTEL(in))
+	case spirv.OpGroupNonUniformShuffle:
+		t.subgroupShuffle(in, &shuffleRules[0])
+	case spirv.OpSubgroupShuffleINTEL:
+		t.subgroupShuffle(in, &shuffleRules[1])
+	case spirv.OpGroupNonUniformShuffleXor:
+		t.subgroupShuffle(in, &shuffleRules[2])
+	case spirv.OpSubgroupShuffleXorINTEL:
+		t.subgroupShuffle(in, &shuffleRules[3])
+	case spirv.OpGroupNonUniformShuffleUp:
+		t.subgroupShuffle(in, &shuffleRules[4])
+	case spirv.OpGroupNonUniformShuffleDown:
+		t.subgroupShuffle(in, &shuffleRules[5])
+	case spirv.OpGroupNonUniformQuadBroadcast:
+		t.subgroupShuffle(in, &shuffleRules[6])
+	case spirv.OpGroupNonUniformQuadSwap:
+		t.subgroupShuffle(in, &shuffleRules[7])
+	case spirv.OpGroupNonUniformRotateKHR:
+		t.opGroupNonUniformRotateKHR(spirv.GroupNonUniformRotateKHR(in))
+	case spirv.OpSubgroupShuffleDownINTEL:
+		t.opSubgroupShuffleDownINTEL(spirv.SubgroupShuffleDownINTEL(in))
+	case spirv.OpSubgroupShuffleUpINTEL:
+		t.opSubgroupShuffleUpINTEL(spirv.SubgroupShuffleUpINTEL(in))
+	case spirv.OpSubgroupBlockReadINTEL:
+		t.opSubgroupBlockReadINTEL(spirv.SubgroupBlockReadINTEL(in))
+	case spirv.OpSubgroupBlockWriteINTEL:
+		t.opSubgroupBlockWriteINTEL(spirv.SubgroupBlockWriteINTEL(in))
+	case spirv.OpGroupNonUniformBallot:
+		t.ballot(in)
+	case spirv.OpSubgroupBallotKHR:
+		t.ballot(in)
+	case spirv.OpGroupNonUniformInverseBallot:
+		t.opGroupNonUniformInverseBallot(spirv.GroupNonUniformInverseBallot(in))
+	case spirv.OpGroupNonUniformBallotBitExtract:
+		t.opGroupNonUniformBallotBitExtract(spirv.GroupNonUniformBallotBitExtract(in))
+	case spirv.OpGroupNonUniformBallotBitCount:
+		t.opGroupNonUniformBallotBitCount(spirv.GroupNonUniformBallotBitCount(in))
+	case spirv.OpGroupNonUniformBallotFindLSB:
+		t.opGroupNonUniformBallotFindLSB(spirv.GroupNonUniformBallotFindLSB(in))
+	case spirv.OpGroupNonUniformBallotFindMSB:
+		t.opGroupNonUniformBallotFindMSB(spirv.GroupNonUniformBallotFindMSB(in))
 	case spirv.OpControlBarrier:
 		t.opControlBarrier(spirv.ControlBarrier(in))
 	case spirv.OpMemoryBarrier:

@@ -38,6 +38,7 @@ type translator struct {
 	constructed spirv.ID // the last OpCompositeConstruct
 	cl          clCall
 	printf      printfState
+	texels      texelPointers
 	stack       dynamicStack
 }
 
@@ -112,6 +113,7 @@ func (t *translator) build(j job) (err error) {
 		return err
 	}
 	t.completePhis()
+	t.texels.complete(t)
 	t.completePrintfs()
 	t.marker.Remove()
 	t.arena.End(f)
@@ -120,6 +122,7 @@ func (t *translator) build(j job) (err error) {
 
 func (t *translator) reset(signature *spvType) {
 	t.returns, t.block, t.spent = signature.elem, 0, 0
+	t.texels = nil
 	t.locals = zeroed(t.locals, int(t.fn.endSlot-t.fn.firstSlot))
 	for _, i := range t.touched {
 		t.hoisted[i] = 0
