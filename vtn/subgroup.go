@@ -130,8 +130,6 @@ func (t *translator) opGroupNonUniformBallotBitCount(in spirv.GroupNonUniformBal
 	t.defineCount(b.Reduce(nir.IAdd, b.BitCount(ballot)))
 }
 
-func (t *translator) defineCount(n nir.Value) { t.define(t.b.U2U(n, t.resultShape().Bits())) }
-
 func (t *translator) opGroupNonUniformBallotFindLSB(in spirv.GroupNonUniformBallotFindLSB) {
 	ballot := t.ballotOperand(in.Execution(), in.Value())
 	t.findBit(ballot, t.b.IAdd(t.b.Const(32, 0, 32, 64, 96), t.b.UCtz(ballot)), nir.UMin)
