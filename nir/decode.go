@@ -233,9 +233,7 @@ func (d *decoder) shaderSection() {
 	d.typeUses, d.stringUses = make([]use, len(d.types)), make([]use, len(d.strings))
 	d.varUses, d.funcUses, d.printfUses = make([]use, len(s.Vars)), make([]use, len(s.Funcs)), make([]use, len(s.Printfs))
 	for _, info := range s.Printfs {
-		if info.Strings = d.string(); info.Strings != "" && !strings.HasSuffix(info.Strings, "\x00") {
-			d.fail("the strings of a printf do not end in a NUL")
-		}
+		info.Strings = d.string()
 		decodeAttrs(d, printfAttrs, info)
 	}
 	for _, v := range s.Vars {

@@ -2,6 +2,7 @@ package nir
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/spv2nir/spv2nir/printf"
 )
@@ -48,7 +49,7 @@ func (s *section[K]) appendTo(data []byte) []byte {
 
 func positionsOf[T comparable](items []T) map[T]int {
 	positions := make(map[T]int, len(items))
-	for i, item := range items {
+	for i, item := range slices.Backward(items) {
 		positions[item] = i
 	}
 	return positions

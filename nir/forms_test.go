@@ -220,3 +220,9 @@ func TestFormsAreToldApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormatListedTwice(t *testing.T) {
+	s := parse(t, readText(t, "sample-v1.nir"))
+	s.Printfs = append(s.Printfs, s.Printfs[0])
+	roundTrip(t, s)
+}

@@ -66,7 +66,7 @@ func (p *bodyPrinter) source(src Value) {
 	} else {
 		p.put("%removed_", decimal(src.id))
 	}
-	if !src.IsSwizzled() {
+	if !src.IsSwizzled() || !src.Def().pick(src.lanes, src.swizzle).IsSwizzled() { // a binary file may hold one that changes nothing
 		return
 	}
 	p.put(".")

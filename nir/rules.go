@@ -122,7 +122,11 @@ func (v Value) checkCall() error {
 		return fmt.Errorf("%q takes %d arguments, not %d", callee.Name, len(callee.Params), v.NumSrcs())
 	}
 	for i, arg := range v.Srcs() {
-		if want := callee.Params[i].Type; arg.Shape() != want.shape {
+		want := callee.Params[i].Type
+		if want == nil {
+			return fmt.Errorf("parameter %d of %q has no type", i, callee.Name)
+		}
+		if arg.Shape() != want.shape {
 			return fmt.Errorf("argument %d of %q has %s bits, but the parameter is a %s", i, callee.Name, arg.Shape(), want)
 		}
 	}

@@ -65,6 +65,9 @@ func (c *validator) function(f *Func) error {
 	// In this order a source is checked before its uses, which may then trust its indices.
 	for b := range c.flow.Order() {
 		for v := range b.Values() {
+			if c.plainlyValid(f, v.id) {
+				continue
+			}
 			if err := c.instruction(v); err != nil {
 				return &ValidationError{Func: f, Block: b, Value: v, Err: err}
 			}
@@ -82,12 +85,15 @@ func (f *Func) checkSignature() error {
 	if f.Result != nil && f.Result.IsAggregate() {
 		return errors.New("the result is not a value")
 	}
+	if !linkageEnum.valid(uint32(f.Linkage)) || !inlineEnum.valid(uint32(f.Inline)) {
+		return errors.New("the linkage or the inline hint is unknown")
+	}
 	if f.HasBody() == (f.Linkage == Import) {
 		return errors.New("a function has a body unless it is imported")
 	}
 	for _, v := range f.locals {
-		if v.Mode != ModeFunction || v.Type == nil || v.Init != nil || checkAlign(v.Align) != nil {
-			return fmt.Errorf("the local variable %q has a bad mode, type, initializer or alignment", v.Name)
+		if v.Mode != ModeFunction || v.Type == nil || v.Init != nil || v.checkQualifiers() != nil {
+			return fmt.Errorf("the local variable %q has a bad mode, type, initializer or qualifier", v.Name)
 		}
 	}
 	return nil

@@ -3,6 +3,8 @@ package nir
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spv2nir/spv2nir/printf"
 )
@@ -41,13 +43,17 @@ func setOf[T comparable](items []T) map[T]bool {
 }
 
 func (m *members) checkShader(s *Shader) error {
-	switch {
+	switch a := s.Addresses; {
 	case s.PointerBits != 32 && s.PointerBits != 64:
 		return fmt.Errorf("pointers have %d bits", s.PointerBits)
 	case len(m.funcs) != len(s.Funcs) || len(m.vars) != len(s.Vars):
 		return errors.New("a function or variable is listed twice")
-	case m.funcs[nil] || m.vars[nil] || m.printfs[nil]:
+	case m.funcs[nil] || m.vars[nil] || m.printfs[nil] || slices.Contains(s.Entries, nil):
 		return errors.New("the shader lists nil")
+	case slices.ContainsFunc(s.Printfs, isUnfinished):
+		return errors.New("a printf format has a negative argument size, or strings that do not end in a NUL")
+	case !addressFormatEnum.valid(uint32(max(a.Global, a.Shared, a.Scratch, a.Buffer, a.Generic))):
+		return errors.New("an address format is unknown")
 	}
 	for _, v := range s.Vars {
 		if err := m.checkVariable(v, int64(s.PointerBits/8)); err != nil {
@@ -60,6 +66,18 @@ func (m *members) checkShader(s *Shader) error {
 		}
 	}
 	return nil
+}
+
+func isUnfinished(info *printf.Info) bool {
+	return info.Strings != "" && !strings.HasSuffix(info.Strings, "\x00") || len(info.ArgSizes) > 0 && slices.Min(info.ArgSizes) < 0
+}
+
+// checkQualifiers holds for local variables too.
+func (v *Variable) checkQualifiers() error {
+	if !accessEnum.valid(uint32(v.Access)) || !linkageEnum.valid(uint32(v.Linkage)) {
+		return errors.New("its access or linkage is unknown")
+	}
+	return checkAlign(v.Align)
 }
 
 func (m *members) checkVariable(v *Variable, pointerSize int64) error {
@@ -81,7 +99,7 @@ func (m *members) checkVariable(v *Variable, pointerSize int64) error {
 			return errors.New("a relocation names neither a function nor a variable of the shader")
 		}
 	}
-	return checkAlign(v.Align)
+	return v.checkQualifiers()
 }
 
 func (m *members) checkEntry(e *Entry) error {

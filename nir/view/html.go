@@ -64,7 +64,7 @@ func (t *Trace) follow(f *nir.Func) *snapshot {
 	case now.keepsIDs(old):
 		now.inheritByID(old, f)
 	default:
-		now.inheritByLook(old)
+		now.inheritByLook(expand(old, now, t.funcs))
 	}
 	for i := range now.instrs {
 		if r := &now.instrs[i]; r.lineage == 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass"
 )
 
 func page(t *testing.T, trace *Trace, title string) string {
@@ -88,5 +89,29 @@ func TestValuesAreFollowedThroughAPass(t *testing.T) {
 		if diff := cmp.Diff(test.want, ancestry(&trace)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
 		}
+	}
+}
+
+func TestValuesAreFollowedIntoTheirCaller(t *testing.T) {
+	s := parse(t, `nir 1
+		impl square (int) -> int {
+			%x = load_param
+			%y = imul %x, %x
+			return %y
+		}
+		impl f (int) -> int (linkage=export) {
+			%x = load_param
+			%y = call square (%x)
+			%z = call square (%y)
+			return %z
+		}`)
+	var trace Trace
+	trace.Add("before", s)
+	if err := pass.Run(t.Context(), s, pass.Options{After: trace.Add}, "inline"); err != nil {
+		t.Fatal(err)
+	}
+	got := ancestry(&trace)
+	if diff := cmp.Diff([]int{3, 1, 1, 6}, got[max(len(got)-4, 0):]); diff != "" {
+		t.Errorf("(-want +got):\n%s\nin:\n%s", diff, s)
 	}
 }

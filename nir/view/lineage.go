@@ -21,17 +21,20 @@ type snapshot struct {
 type record struct {
 	id      int
 	look    string // the op, shape and constant operands
-	pure    bool
-	srcs    []int // places, or -1 for a removed source
-	lineage int   // 0 until it is known
+	op      nir.Op
+	callee  *nir.Func // of a call
+	srcs    []int     // places, or -1 for a removed source
+	lineage int       // 0 until it is known
 	isNew   bool
 }
 
 func takeSnapshot(f *nir.Func) *snapshot {
 	s := &snapshot{byID: make([]int, f.ValueBound())}
 	for v := range f.Values() {
-		s.instrs = append(s.instrs, record{id: v.ID(), look: look(v), pure: v.Op().IsPure()})
-		s.byID[v.ID()] = len(s.instrs)
+		s.instrs = append(s.instrs, record{id: v.ID(), look: look(v), op: v.Op()})
+		if s.byID[v.ID()] = len(s.instrs); v.Op() == nir.Call {
+			s.find(v.ID()).callee = v.Callee()
+		}
 	}
 	for i := range s.instrs {
 		for _, src := range f.Value(s.instrs[i].id).Srcs() {
@@ -51,9 +54,14 @@ func look(v nir.Value) string {
 		fmt.Fprint(&out, " ", v.ConstLane(i))
 	}
 	for index := range v.Indices() {
-		fmt.Fprintf(&out, " %d %s %p %p", index.Number, index.Text, index.Var, index.Printf)
-		if index.Func != nil { // linking puts another function in its place
+		// Linking and inlining put copies in the place of functions and variables, so these go by name.
+		switch fmt.Fprintf(&out, " %d %s %p ", index.Number, index.Text, index.Printf); {
+		case index.Func != nil:
 			out.WriteString(index.Func.Name)
+		case index.Var != nil:
+			out.WriteString(index.Var.Name)
+		case index.Type != nil:
+			out.WriteString(index.Type.String())
 		}
 	}
 	return out.String()
@@ -82,6 +90,49 @@ func (s *snapshot) inheritByID(old *snapshot, f *nir.Func) {
 		} else if r := s.find(f.Value(was.id).Current().ID()); r != nil && r.id >= len(old.byID) {
 			r.lineage, r.isNew = was.lineage, true
 		}
+	}
+}
+
+// An expansion does to snapshots what inlining has done to functions, so that an instruction is
+// known again in its caller.
+type expansion struct {
+	snapshot
+	bodies map[*nir.Func]*snapshot
+	skip   map[*nir.Func]bool // those that are still called, or are being expanded
+	room   int
+}
+
+func expand(old, now *snapshot, bodies map[*nir.Func]*snapshot) *snapshot {
+	e := expansion{bodies: bodies, skip: map[*nir.Func]bool{}, room: 4 * len(now.instrs)}
+	for _, r := range now.instrs {
+		e.skip[r.callee] = true
+	}
+	e.add(old, 0)
+	return &e.snapshot
+}
+
+func (e *expansion) add(body *snapshot, depth int) {
+	const maxDepth = 32
+	places := make([]int, len(body.instrs))
+	for i, r := range body.instrs {
+		if callee := e.bodies[r.callee]; callee != nil && !e.skip[r.callee] && depth < maxDepth && len(callee.instrs) <= e.room {
+			e.room, e.skip[r.callee] = e.room-len(callee.instrs), true
+			e.add(callee, depth+1)
+			e.skip[r.callee] = false
+		}
+		if depth > 0 && (r.op == nir.Return || r.op == nir.LoadParam) { // these do not outlive inlining
+			r.look = ""
+		}
+		places[i], e.instrs = len(e.instrs), append(e.instrs, r)
+	}
+	for _, place := range places {
+		r := &e.instrs[place]
+		r.srcs = each(r.srcs, func(src int) int {
+			if src < 0 {
+				return src
+			}
+			return places[src]
+		})
 	}
 }
 
@@ -127,7 +178,7 @@ func (s *snapshot) inheritByLook(old *snapshot) {
 	for place, r := range s.instrs {
 		// Two loads from one address differ, so among such only a lone one is sure.
 		key := s.expression(place)
-		if same := expressions[key]; len(same) == 1 || len(same) > 0 && r.pure {
+		if same := expressions[key]; len(same) == 1 || len(same) > 0 && r.op.IsPure() {
 			p.pair(place, same[0])
 			expressions[key] = same[1:]
 		}

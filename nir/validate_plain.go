@@ -1,0 +1,80 @@
+package nir
+
+// plainlyValid vouches for the commonest instructions in their commonest forms, several times
+// faster than the rules can: loading the binary form is mostly validation. It only ever accepts.
+// What it does not vouch for is left to the rules, and a test holds it to them.
+func (c *validator) plainlyValid(f *Func, id uint32) bool {
+	in := &f.instrs[id]
+	info, words := &ops[in.op], f.words[in.args:]
+	counted := int(in.nsrc) == len(info.srcs) || in.op == Call && in.nsrc != manySrcs
+	if !counted || in.flags&^info.flags != 0 || in.flags&roundingModes != 0 || !c.plainSources(f, id, words[:in.nsrc]) {
+		return false
+	}
+	switch in.op {
+	case LoadDeref:
+		return f.plainAccess(words[0], in.shape, words[1:3])
+	case StoreDeref:
+		return in.shape == Shape{} && f.plainAccess(words[0], f.instrs[words[1]].shape, words[2:4])
+	case DerefVar:
+		return in.shape == f.pointerShape() && f.plainLocal(words[:3])
+	case DerefCast:
+		return in.shape == f.pointerShape() && f.instrs[words[0]].shape == in.shape && Mode(words[1]).single() && words[2] != 0
+	case Const:
+		return in.shape.valid()
+	case LoadParam:
+		return words[0] < uint32(len(f.Params)) && f.Params[words[0]].Type.shape == in.shape
+	case Call:
+		return c.plainCall(f, in, words[:in.nsrc+1])
+	case Jump:
+		return in.shape == Shape{}
+	}
+	return info.kind == kindALU && in.op != Vec && len(info.indices) == 0 && f.plainALU(in, words[:in.nsrc])
+}
+
+// plainSources reports whether no source is swizzled, removed or replaced, and all dominate their use.
+func (c *validator) plainSources(f *Func, id uint32, srcs []uint32) bool {
+	block := f.instrs[id].block
+	for _, src := range srcs {
+		if src&swizzledBit != 0 || c.place[src] == 0 {
+			return false
+		}
+		if from := f.instrs[src].block; from == block && c.place[src] >= c.place[id] || from != block && !c.flow.graph.Dominates(int32(from), int32(block)) {
+			return false
+		}
+	}
+	return true
+}
+
+// plainAccess takes the words of the indices access and align.
+func (f *Func) plainAccess(deref uint32, shape Shape, indices []uint32) bool {
+	t := Value{f: f, id: deref}.pointee()
+	return t != nil && t.shape == shape && shape.bits != 0 && accessEnum.valid(indices[0]) && checkAlign(indices[1]) == nil
+}
+
+// plainLocal takes the words of the indices mode, type and var.
+func (f *Func) plainLocal(indices []uint32) bool {
+	return Mode(indices[0]) == ModeFunction && indices[2]&1 != 0 && f.decodeType(indices[1]) == f.decodeVar(indices[2]).Type
+}
+
+func (c *validator) plainCall(f *Func, in *instr, words []uint32) bool {
+	callee := f.decodeFunc(words[in.nsrc])
+	if callee == nil || len(callee.Params) != int(in.nsrc) || in.shape != callee.resultShape() {
+		return false
+	}
+	for i, param := range callee.Params {
+		if param.Type == nil || param.Type.IsAggregate() || param.Type.shape != f.instrs[words[i]].shape {
+			return false
+		}
+	}
+	return c.members == nil || c.members.funcs[callee]
+}
+
+func (f *Func) plainALU(in *instr, srcs []uint32) bool {
+	info, bound := &ops[in.op], binding{pointerBits: f.pointerBits}
+	for i, src := range srcs {
+		if !bound.match(info.srcs[i], f.instrs[src].shape) {
+			return false
+		}
+	}
+	return bound.match(info.result, in.shape)
+}
