@@ -2,34 +2,47 @@ package spv2nir
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/spv2nir/spv2nir/internal/quote"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// opFeatures has what an op needs whatever its operands.
-var opFeatures = [nir.NumOps]nir.Features{
-	nir.DerefConvert: nir.FeatureGenericPointers,
-	nir.DerefModeIs:  nir.FeatureGenericPointers,
-
-	nir.FuncAddress:  nir.FeatureFunctionPointers,
-	nir.CallIndirect: nir.FeatureFunctionPointers,
-
-	nir.LoadSubgroupID:           nir.FeatureSubgroups,
-	nir.LoadSubgroupInvocation:   nir.FeatureSubgroups,
-	nir.LoadSubgroupSize:         nir.FeatureSubgroups,
-	nir.LoadSubgroupMaxSize:      nir.FeatureSubgroups,
-	nir.LoadNumSubgroups:         nir.FeatureSubgroups,
-	nir.LoadNumEnqueuedSubgroups: nir.FeatureSubgroups,
+// families has what ops need whatever their operands, by how their names begin.
+var families = [...]struct {
+	features nir.Features
+	prefixes []string
+}{
+	{nir.FeatureGenericPointers, []string{"deref_convert", "deref_mode_is"}},
+	{nir.FeatureFunctionPointers, []string{"load_function_address", "call_indirect"}},
+	{nir.FeatureImages, []string{"image_", "bindless_", "load_constant_sampler", "avc_"}},
+	{nir.FeatureSubgroups, []string{
+		"load_subgroup_", "load_num_subgroups", "load_num_enqueued_subgroups", "image_block_", "image_media_block_", "avc_",
+	}},
 }
+
+var opFeatures = sync.OnceValue(func() *[nir.NumOps]nir.Features {
+	var table [nir.NumOps]nir.Features
+	for op := range nir.Op(nir.NumOps) {
+		for _, family := range families {
+			if slices.ContainsFunc(family.prefixes, func(prefix string) bool { return strings.HasPrefix(op.String(), prefix) }) {
+				table[op] |= family.features
+			}
+		}
+	}
+	return &table
+})
 
 // featuresOf returns what one instruction needs of a device.
 func featuresOf(v nir.Value) nir.Features {
 	op := v.Op()
-	features := opFeatures[op]
+	if op.IsALU() {
+		return arithmeticFeatures(v)
+	}
+	features := opFeatures()[op]
 	switch {
-	case op.IsALU():
-		return features | arithmeticFeatures(v)
 	case op.IsDeref() && v.Mode() == nir.ModeGeneric:
 		return features | nir.FeatureGenericPointers
 	case !op.IsIntrinsic():

@@ -3,6 +3,7 @@ package spv2nir
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -89,6 +90,7 @@ func TestFeatures(t *testing.T) {
 		"half_math":  nir.FeatureFP16,
 		"wide_count": nir.FeatureInt64Atomics,
 		"count":      0,
+		"picture":    nir.FeatureImages,
 		"lanes":      nir.FeatureSubgroups,
 		"copy":       0,
 		"either":     nir.FeatureGenericPointers,
@@ -105,5 +107,19 @@ func TestFeatures(t *testing.T) {
 				wantError(t, err, nir.ErrUnsupported, name, want.String())
 			}
 		})
+	}
+}
+
+func TestEveryPrefixNamesAnOp(t *testing.T) {
+	var names string
+	for op := range nir.Op(nir.NumOps) {
+		names += " " + op.String()
+	}
+	for _, family := range families {
+		for _, prefix := range family.prefixes {
+			if !strings.Contains(names, " "+prefix) {
+				t.Errorf("no op begins with %q", prefix)
+			}
+		}
 	}
 }

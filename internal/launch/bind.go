@@ -119,6 +119,16 @@ func (b *binder) object(a *Arg, _ spv2nir.Arg) (_ exec.Arg, final func() []byte,
 	case Buffer:
 		err = b.load(a)
 		return exec.Buffer(a.Data), func() []byte { return a.Data }, err
+	case Image:
+		image := exec.Image{Dim: a.Dim, Extent: a.Extent, Order: a.Order, Channel: a.Channel}
+		if a.Size, err = image.Size(); err == nil {
+			err = b.load(a)
+		}
+		image.Data = a.Data
+		return image, func() []byte { return a.Data }, err
+	case Sampler:
+		addressing, filter := slices.Index(addressings, a.Addressing), slices.Index(filters, a.Filter)
+		return exec.Sampler{Normalized: a.Normalized, Addressing: nir.Addressing(addressing), Filter: nir.Filter(filter)}, nil, nil
 	}
 	return nil, nil, fmt.Errorf("%w: arguments of kind %q", nir.ErrUnsupported, a.Kind)
 }

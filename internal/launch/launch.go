@@ -68,6 +68,7 @@ var (
 		"UNORM_INT_101010", "SIGNED_INT8", "SIGNED_INT16", "SIGNED_INT32", "UNSIGNED_INT8", "UNSIGNED_INT16",
 		"UNSIGNED_INT32", "HALF_FLOAT", "FLOAT", "UNORM_INT24", "UNORM_INT_101010_2",
 	}
+	// In the order of [nir.Addressing] and [nir.Filter].
 	addressings = []string{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"}
 	filters     = []string{"nearest", "linear"}
 )
