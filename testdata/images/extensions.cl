@@ -27,7 +27,7 @@ kernel void block_write(write_only image2d_t im, int2 at, global uint2 *in) {
 kernel void assembly(global int *a) {
   int i;
   float f;
-  __asm__("split %0, %1, %2" : "=r"(i), "=f"(f) : "r"(a[0]));
+  __asm__("split %0, %1, %2" : "=r"(i), "=r"(f) : "r"(a[0]));
   __asm__ volatile("fence" ::: "memory");
-  __asm__("join %0, %1, %2" : "=r"(a[1]) : "r"(i), "f"(f));
+  __asm__("join %0, %1, %2" : "=r"(a[1]) : "r"(i), "r"(f));
 }
