@@ -31,7 +31,7 @@ func (t *translator) callBuiltIn(symbol string, args []spirv.ID) bool {
 		return true
 	}
 	return mangled && len(c.Params) == len(args) && len(args) > 0 &&
-		(t.callAtomic(c) || t.callFence(c) || t.callMediaOp(c))
+		(t.callAtomic(c) || t.callFence(c) || t.callMediaOp(c) || t.callImage(c))
 }
 
 // takes reports whether the call has these types of parameter, or all but some of the last ones.
