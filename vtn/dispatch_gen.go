@@ -891,6 +891,10 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.imageQuery(in, &imageQueries[2])
 	case spirv.OpImageQuerySamples:
 		t.imageQuery(in, &imageQueries[3])
+	case spirv.OpImageTexelPointer:
+		t.opImageTexelPointer(spirv.ImageTexelPointer(in))
+	case spirv.OpUntypedImageTexelPointerEXT:
+		t.opUntypedImageTexelPointerEXT(spirv.UntypedImageTexelPointerEXT(in))
 	case spirv.OpConstantSampler:
 		t.opConstantSampler(spirv.ConstantSampler(in))
 	case spirv.OpSampledImage:

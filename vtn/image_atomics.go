@@ -2,6 +2,7 @@ package vtn
 
 import (
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
 // A texel has no address. So a pointer to one is at first a placeholder, which the atomic
@@ -14,6 +15,32 @@ type texelPointer struct {
 	image         imageValue
 	coord, sample nir.Value
 	at            int
+}
+
+func (t *translator) opImageTexelPointer(in spirv.ImageTexelPointer) {
+	image := t.pointeeOf(t.pointerOperand(in.Image()).typ)
+	if image == nil {
+		panic(invalidf("%s does not point to an image", t.describe(in.Image())))
+	}
+	t.pointToTexel(checkDeclaredBy(image, spirv.OpTypeImage), in.Image(), in.Coordinate(), in.Sample())
+}
+
+func (t *translator) opUntypedImageTexelPointerEXT(in spirv.UntypedImageTexelPointerEXT) {
+	t.pointToTexel(checkDeclaredBy(t.typeOf(in.ImageType()), spirv.OpTypeImage), in.Image(), in.Coordinate(), in.Sample())
+}
+
+func (t *translator) pointToTexel(image *spvType, pointer, coord, sample spirv.ID) {
+	if t.pointerType(t.in.ResultType()).mode != nir.ModeImage {
+		panic(invalidf("a pointer to a texel has the storage class Image"))
+	}
+	im := t.newImage(t.b.Load(t.pointerTo(pointer, image.nir)), spirv.TypeImage(image.decl))
+	texel := texelPointer{im, t.texelCoordinate(im, coord, 0), t.b.U2U(t.value(sample), 32), t.at}
+	placeholder := t.b.Undef(im.Shape())
+	if t.texels == nil {
+		t.texels = texelPointers{}
+	}
+	t.texels[placeholder] = texel
+	t.define(placeholder)
 }
 
 // complete rewrites the uses of all placeholders, and removes them.
