@@ -3,6 +3,7 @@ package pass_test
 import (
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,7 +21,8 @@ type growingModule struct {
 
 // add appends lines, with {i} standing for i and {p} for the number before.
 func add(to *strings.Builder, i int, lines string) {
-	strings.NewReplacer("{i}", fmt.Sprint(i), "{p}", fmt.Sprint(i-1), "; ", "\n").WriteString(to, lines+"\n") //nolint:errcheck // a Builder cannot fail
+	lines = strings.ReplaceAll(strings.ReplaceAll(lines, "{i}", strconv.Itoa(i)), "{p}", strconv.Itoa(i-1))
+	to.WriteString(strings.ReplaceAll(lines, "; ", "\n") + "\n")
 }
 
 const helperText = "%f{i} = OpFunction %int None %unary; %a{i} = OpFunctionParameter %int; %fl{i} = OpLabel; " +

@@ -2,6 +2,7 @@ package pass
 
 import (
 	"math"
+	"slices"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
@@ -56,7 +57,8 @@ const maxSplitCopy = 1024
 func (o *optimizer) survey() {
 	f, u := o.f, &o.usage
 	u.places, u.locals = zeroed(u.places, f.ValueBound()), zeroed(u.locals, len(f.Locals()))
-	u.accesses, u.copies, u.phis = u.accesses[:0], u.copies[:0], u.phis[:0]
+	u.copies, u.phis = u.copies[:0], u.phis[:0]
+	u.accesses = slices.Grow(u.accesses[:0], f.ValueBound()/2) // about their share of unoptimized code
 	for b := range o.currentFlow().Order() {
 		for v := range b.Values() {
 			u.visit(v)
