@@ -56,16 +56,21 @@ type decodedBlock struct {
 	latch    *segment // if the block heads a loop
 }
 
-func decode(ctx context.Context, k *Kernel, opts Options) error {
+func newDecoder(k *Kernel, opts Options) *decoder {
 	handlersOnce.Do(func() { addFamilies(&handlers) })
 	d := &decoder{
-		k: k, opts: opts, addresses: map[*nir.Variable]reg{},
-		edges: map[[2]int]*edge{}, allocator: allocator{byValue: map[uint64]reg{}},
+		k: k, opts: opts, addresses: map[*nir.Variable]reg{}, allocator: allocator{byValue: map[uint64]reg{}},
 	}
 	k.functions = map[*nir.Func]*function{}
 	d.lasting() // register 0
 	d.reserveBlocks()
 	k.main = d.function(k.entry.Func)
+	return d
+}
+
+// decode fills in the kernel, with all the functions and variables that it reaches.
+func (d *decoder) decode(ctx context.Context) error {
+	k := d.k
 	for nextFunc, nextVar := 0, 0; d.err == nil && (nextFunc < len(d.found) || nextVar < len(k.variables)); {
 		if nextFunc < len(d.found) {
 			d.body(ctx, d.found[nextFunc])

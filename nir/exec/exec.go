@@ -56,7 +56,7 @@ func Load(ctx context.Context, s *nir.Shader, entry string, opts Options) (*Kern
 		return nil, fmt.Errorf("%w: the shader has no entry point %q", nir.ErrInvalid, entry)
 	}
 	k := &Kernel{entry: e, shader: s, layout: layoutOf(s)}
-	if err := decode(ctx, k, opts); err != nil {
+	if err := newDecoder(k, opts).decode(ctx); err != nil {
 		return nil, err
 	}
 	return k, nil

@@ -41,7 +41,7 @@ type Launch struct {
 // Past a limit, the run stops with an error that wraps [nir.ErrLimit] and names the field.
 type Limits struct {
 	// Steps bounds the work of each work-group. A step is one instruction, run by up to 16
-	// work-items together. The default is 2^30.
+	// work-items together. The default is 2^28.
 	Steps int64
 	// Memory bounds the bytes that the executor allocates, for variables, local memory and
 	// registers. Buffers belong to the caller and do not count. The default is 1 GiB.
@@ -52,7 +52,7 @@ type Limits struct {
 
 func (l Limits) orDefault() Limits {
 	return Limits{
-		Steps:     cmp.Or(l.Steps, 1<<30),
+		Steps:     cmp.Or(l.Steps, 1<<28),
 		Memory:    min(cmp.Or(l.Memory, 1<<30), math.MaxInt, 1<<46),
 		WorkItems: cmp.Or(l.WorkItems, 1<<32),
 	}

@@ -149,7 +149,7 @@ func (r *run) dispatch(fn *function, g *grid, params []uniform) error {
 	}
 	r.workItems += int64(n)
 
-	each := int64(g.width())*r.itemBytes() + int64(r.locals.bytes)
+	each := int64(g.width())*r.itemBytes() + int64(r.locals.bytes) + 24*int64(len(r.registers.slotOf))
 	if err := r.reserve(each, "a work-group"); err != nil {
 		return err
 	}

@@ -20,9 +20,8 @@ type worker struct {
 	group workgroup
 	scheduler
 
-	stride  int      // the work-items in a whole group, and so the length of a column
-	file    []uint64 // the columns of all registers
-	slotOf  []int32
+	stride  int        // the work-items in a whole group, and so the length of a column
+	columns [][]uint64 // by register
 	shared  []byte
 	private []byte
 	recent  []*object // what each place that accesses memory touched last
@@ -43,10 +42,7 @@ type workgroup struct {
 }
 
 // col returns a register's column: its value in each work-item.
-func (w *worker) col(r reg) []uint64 {
-	at := int(w.slotOf[r]) * w.stride
-	return w.file[at : at+w.stride]
-}
+func (w *worker) col(r reg) []uint64 { return w.columns[r] }
 
 func (w *worker) fill(r reg, value uint64) {
 	col := w.col(r)
@@ -68,7 +64,11 @@ func (w *worker) work(r *run, d *dispatch) {
 
 func (w *worker) setUp(r *run, d *dispatch) {
 	w.run, w.dispatch, w.stride = r, d, d.width()
-	w.file, w.slotOf = make([]uint64, r.registers.slots*w.stride), r.registers.slotOf
+	file := make([]uint64, r.registers.slots*w.stride)
+	w.columns = make([][]uint64, len(r.registers.slotOf))
+	for i, slot := range r.registers.slotOf {
+		w.columns[i] = file[int(slot)*w.stride:][:w.stride]
+	}
 	w.shared, w.private = make([]byte, r.locals.bytes), make([]byte, int(r.private.bytes)*w.stride)
 	w.recent, w.offsets = make([]*object, r.sites), make([]int, w.stride)
 	for _, c := range r.registers.constants {

@@ -5,12 +5,12 @@ import "github.com/spv2nir/spv2nir/nir"
 // copy expands a copy into the widest loads and stores that the alignment allows, in a loop if there are many.
 func (io *ioLowering) copy(b *nir.Builder, v nir.Value) {
 	const (
-		widest   = 16
-		unrolled = 8
+		widestLane = 4 // bytes; an access has up to four lanes
+		unrolled   = 8
 	)
 	dst, src := io.operand(v, 0, v.Align()), io.operand(v, 1, v.SrcAlign())
 	move := func(dst, src ioAddress, bytes int64) {
-		lane := min(int(bytes), dst.align, src.align, 4)
+		lane := min(int(bytes), dst.align, src.align, widestLane)
 		shape := nir.ShapeOf(8*lane, int(bytes)/lane)
 		io.store(b, dst, io.load(b, src, shape, v.SrcAccess()), v.Access())
 	}
@@ -24,7 +24,7 @@ func (io *ioLowering) copy(b *nir.Builder, v nir.Value) {
 		loop(v.Src(2), 1)
 		return
 	}
-	done, chunk := int64(0), int64(min(widest, 4*dst.align, 4*src.align)) // four lanes
+	done, chunk := int64(0), 4*int64(min(dst.align, src.align, widestLane))
 	if size > unrolled*chunk {
 		loop(b.ImmAddress(size/chunk), chunk)
 		done = size / chunk * chunk
