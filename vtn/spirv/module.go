@@ -56,7 +56,7 @@ func Parse(data []byte) (Module, error) {
 		return Module{}, fmt.Errorf("the module ends inside its header, after %d bytes", len(data))
 	}
 	if slices.ContainsFunc(data[whole:], func(b byte) bool { return b != 0 }) {
-		return Module{}, fmt.Errorf("the module's %d bytes are not a whole number of words", len(data))
+		return Module{}, fmt.Errorf("the module's %d bytes are not a whole number of words: it may be cut off", len(data))
 	}
 	words := nativeWords(data[:whole])
 	m := Module{
@@ -121,15 +121,21 @@ func withoutPadding(words []uint32) []uint32 {
 	return words[:offset]
 }
 
-var errWordCount = errors.New("the instruction's word count is zero or runs past the end of the module")
+var (
+	errNoWords = errors.New("the instruction's word count is zero")
+	errCutOff  = errors.New("the instruction runs past the end of the module, which may be cut off")
+)
 
 // At returns the instruction that starts at a word offset below len(m.Words).
 // The next one starts at offset+len(in).
 func (m *Module) At(offset int) (in Inst, err error) {
 	in = m.Words[offset:]
 	n := uint(in[0] >> 16)
-	if n-1 >= uint(len(in)) {
-		return nil, errWordCount
+	switch {
+	case n == 0:
+		return nil, errNoWords
+	case n > uint(len(in)):
+		return nil, errCutOff
 	}
 	return in[:n:n], nil
 }

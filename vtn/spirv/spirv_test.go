@@ -78,15 +78,15 @@ func firstError(data []byte) error {
 func TestBadFiles(t *testing.T) {
 	good := assemble(t, "OpNop OpCapability Kernel")
 	for want, data := range map[string][]byte{
-		"empty":                       nil,
-		"llvm-spirv":                  []byte("BC\xc0\xde\x35\x14"),
-		"spirv-as":                    []byte("; SPIR-V\n"),
-		"magic number":                []byte("hello"),
-		"inside its header":           good[:16],
-		"not a whole number of words": slices.Concat(good, []byte{1}),
-		"word 6: the instruction":     good[:len(good)-4],
-		"word 8: the instruction":     slices.Concat(good, make([]byte, 4), good[20:]),
-		"word 5: malformed OpNop":     assemble(t, "OpNop !1"),
+		"empty":                        nil,
+		"llvm-spirv":                   []byte("BC\xc0\xde\x35\x14"),
+		"spirv-as":                     []byte("; SPIR-V\n"),
+		"magic number":                 []byte("hello"),
+		"inside its header":            good[:16],
+		"not a whole number of words":  slices.Concat(good, []byte{1}),
+		"word 6: the instruction runs": good[:len(good)-4],
+		"word 8: the instruction's":    slices.Concat(good, make([]byte, 4), good[20:]),
+		"word 5: malformed OpNop":      assemble(t, "OpNop !1"),
 	} {
 		if err := firstError(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
