@@ -178,3 +178,12 @@ func FuzzParseText(f *testing.F) {
 		}
 	})
 }
+
+func TestTheManualsExample(t *testing.T) {
+	manual := string(testenv.Read(t, "../docs/formats.md"))
+	_, rest, _ := strings.Cut(manual, "```nir")
+	written, rest, _ := strings.Cut(rest, "```")
+	_, rest, _ = strings.Cut(rest, "```nir\n")
+	printed, _, _ := strings.Cut(rest, "```")
+	sameText(t, "the example", printed, parse(t, written).String())
+}
