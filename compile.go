@@ -86,7 +86,7 @@ func (p *Program) build(ctx context.Context, entry string, o Options, layOut boo
 	}
 	s, err = p.translate(ctx, vtn.Options{Target: o.Target, Entry: entry, Spec: o.Spec, Jobs: o.Jobs, AllVars: layOut})
 	if err == nil && layOut {
-		data, err = layOutData(s)
+		data, err = layOutData(s, o.NoLower && p.isCompiledKernel())
 	}
 	if err == nil {
 		err = p.transform(ctx, s, o)
@@ -95,6 +95,12 @@ func (p *Program) build(ctx context.Context, entry string, o Options, layOut boo
 		return nil, Data{}, err
 	}
 	return s, data, nil
+}
+
+// isCompiledKernel reports whether p has the form of a [Kernel.Shader] that was cached.
+func (p *Program) isCompiledKernel() bool {
+	_, isIR := p.modules[0].(*irModule)
+	return isIR && len(p.modules) == 1 && len(p.kernels) == 1
 }
 
 func (p *Program) translate(ctx context.Context, o vtn.Options) (*nir.Shader, error) {

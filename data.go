@@ -68,10 +68,10 @@ func isData(v *nir.Variable) bool {
 func alignUp(n int64, align int) int64 { return (n + int64(align) - 1) &^ (int64(align) - 1) }
 
 // layOutData places the program-scope variables of s in the order of their module, whether or not
-// a kernel uses them. A shader that has been through this before keeps its layout.
-func layOutData(s *nir.Shader) (Data, error) {
+// a kernel uses them. A shader that has been through this before keeps its layout: one with a
+// placed variable, or of which the caller says so.
+func layOutData(s *nir.Shader, placed bool) (Data, error) {
 	var vars []*nir.Variable
-	placed := false
 	for _, v := range s.Vars {
 		if isData(v) {
 			vars, placed = append(vars, v), placed || v.Placed

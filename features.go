@@ -20,6 +20,12 @@ var families = [...]struct {
 	{nir.FeatureImages, []string{"image_", "bindless_", "load_constant_sampler", "avc_"}},
 	{nir.FeatureSubgroups, []string{
 		"load_subgroup_", "load_num_subgroups", "load_num_enqueued_subgroups", "image_block_", "image_media_block_", "avc_",
+		"named_barrier",
+	}},
+	{nir.FeaturePipes, []string{"pipe_", "read_pipe", "write_pipe", "reserve", "commit_", "is_valid_reserve_id"}},
+	{nir.FeatureDeviceEnqueue, []string{
+		"enqueue_", "kernel_", "load_default_queue", "create_user_event", "set_user_event_status", "retain_event",
+		"release_event", "capture_event_profiling_info", "is_valid_event",
 	}},
 }
 
@@ -46,15 +52,25 @@ func featuresOf(v nir.Value) nir.Features {
 	case op.IsDeref() && v.Mode() == nir.ModeGeneric:
 		return features | nir.FeatureGenericPointers
 	case !op.IsIntrinsic():
-		return features
-	case v.ExecScope() == nir.ScopeSubgroup:
-		return features | nir.FeatureSubgroups
-	case v.ExecScope() == nir.ScopeWorkgroup && op != nir.Barrier && features == 0:
-		return nir.FeatureWorkgroupCollectives
-	case v.ExecScope() == nir.ScopeNone && v.MemoryScope() != nir.ScopeNone && op != nir.Barrier:
+	case v.ExecScope() != nir.ScopeNone:
+		return features | groupFeatures(v)
+	case v.MemoryScope() != nir.ScopeNone && op != nir.Barrier:
 		return features | atomicFeatures(v)
 	}
 	return features
+}
+
+func groupFeatures(v nir.Value) (features nir.Features) {
+	if combine := v.Reduction(); combine != 0 {
+		features = numberFeatures(combine.ResultClass(), v.Bits())
+	}
+	switch op := v.Op(); {
+	case v.ExecScope() == nir.ScopeSubgroup:
+		return features | nir.FeatureSubgroups
+	case op == nir.Barrier || op == nir.NamedBarrier || op == nir.NamedBarrierInit:
+		return features
+	}
+	return features | nir.FeatureWorkgroupCollectives
 }
 
 func arithmeticFeatures(v nir.Value) nir.Features {

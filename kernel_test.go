@@ -91,6 +91,11 @@ func TestFeatures(t *testing.T) {
 		"wide_count": nir.FeatureInt64Atomics,
 		"count":      0,
 		"picture":    nir.FeatureImages,
+		"lane_sum":   nir.FeatureSubgroups,
+		"group_sum":  nir.FeatureWorkgroupCollectives,
+		"wide_sum":   nir.FeatureWorkgroupCollectives | nir.FeatureFP64,
+		"drain":      nir.FeaturePipes,
+		"mark":       nir.FeatureDeviceEnqueue | nir.FeatureGenericPointers,
 		"lanes":      nir.FeatureSubgroups,
 		"copy":       0,
 		"either":     nir.FeatureGenericPointers,
@@ -102,9 +107,10 @@ func TestFeatures(t *testing.T) {
 			lacking := o
 			lacking.Target.Lacks = optional &^ want & (nir.FeatureFunctionPointers<<1 - 1)
 			mustCompile(t, p, name, lacking)
-			if lacking.Target.Lacks = want; want != 0 {
+			for rest := want; rest != 0; rest &= rest - 1 {
+				lacking.Target.Lacks = rest & -rest
 				_, err := p.Compile(t.Context(), name, lacking)
-				wantError(t, err, nir.ErrUnsupported, name, want.String())
+				wantError(t, err, nir.ErrUnsupported, name, lacking.Target.Lacks.String())
 			}
 		})
 	}

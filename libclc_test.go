@@ -146,3 +146,19 @@ func BenchmarkCompile(b *testing.B) {
 		})
 	}
 }
+
+func TestCachedKernelKeepsItsMetadata(t *testing.T) {
+	o := Options{Libclc: &Libclc{Path: testenv.Libclc(t, 64)}, Passes: []string{"explicit-io"}}
+	k := mustCompile(t, openSample(t, "elementary"), "", o)
+	cached, err := k.Shader.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := mustCompile(t, mustOpen(t, cached), "", Options{NoLower: true})
+	if got.String() != k.String() || got.ArgsSize != k.ArgsSize || len(got.Tables) != 1 || got.Data.Size != 0 {
+		t.Errorf("got %+v, want %+v", *got, *k)
+	}
+	if got.Shader.String() != k.Shader.String() {
+		t.Error("the IR has changed")
+	}
+}

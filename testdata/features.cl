@@ -35,3 +35,10 @@ kernel void copy(global int *from, local int *to) { async_work_group_copy(to, fr
 kernel void either(global int *a, local int *b) { *(*a ? (int *)a : (int *)b) = 1; }
 
 kernel void drain(read_only pipe int in, global uint *n) { *n = get_pipe_num_packets(in); }
+
+kernel void wide_sum(global double *x) { *x = work_group_reduce_add(*x); }
+
+kernel void mark(global int *status) {
+  clk_event_t done;
+  *status = enqueue_marker(get_default_queue(), 0, NULL, &done);
+}

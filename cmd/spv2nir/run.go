@@ -40,6 +40,7 @@ The arguments come from a launch file, or from one --arg for each, in order:
   file=PATH    the bytes of a file
   local=BYTES  local memory
   null         a null pointer
+  queue        the device's queue
 
 Numbers have the type of the kernel's parameter, or one put first, as in uint:1,2.
 Without libclc, the executor computes the math functions itself.`,

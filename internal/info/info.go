@@ -3,6 +3,7 @@ package info
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,9 @@ type Report struct {
 	Data          data                 `json:"data"`
 	Printfs       list[printfInfo]     `json:"printf"`
 	Imports       list[importedSymbol] `json:"imports"`
+	// Unsupported says why the program does not translate as a whole, if only its kernels do.
+	// Functions, printf formats and imports are then those of each kernel in turn.
+	Unsupported string `json:"unsupported,omitempty"`
 }
 
 type module struct {
@@ -73,37 +77,50 @@ type importedSymbol struct {
 // Of describes the program, or only what one kernel reaches.
 func Of(ctx context.Context, p *spv2nir.Program, entry string, o spv2nir.Options) (*Report, error) {
 	r := &Report{PointerBits: p.PointerBits(), Data: data{Align: 1}}
-	s, kernels, err := compile(ctx, p, entry, o)
+	var err error
+	if entry != "" {
+		err = r.addEach(ctx, p, []string{entry}, o)
+	} else if err = r.addWhole(ctx, p, o); errors.Is(err, nir.ErrUnsupported) && len(p.Kernels()) > 0 {
+		// What no kernel reaches, like a graphics entry point, does not stop a driver.
+		r.Unsupported = err.Error()
+		err = r.addEach(ctx, p, p.Kernels(), o)
+	}
 	if err != nil {
 		return nil, err
+	}
+	return r, r.addSPIRV(p)
+}
+
+func (r *Report) addWhole(ctx context.Context, p *spv2nir.Program, o spv2nir.Options) error {
+	if len(p.Kernels()) == 0 {
+		s, err := p.Build(ctx, "", o)
+		if err == nil {
+			r.addShader(s)
+		}
+		return err
+	}
+	kernels, err := p.Describe(ctx, o)
+	if err != nil {
+		return err
 	}
 	for _, k := range kernels {
 		r.Kernels = append(r.Kernels, kernelOf(k))
 	}
-	if len(kernels) > 0 {
-		r.Data = dataOf(kernels[0].Data)
-	}
-	r.addShader(s)
-	return r, r.addSPIRV(p)
+	r.Data = dataOf(kernels[0].Data)
+	r.addShader(kernels[0].Shader)
+	return nil
 }
 
-func compile(ctx context.Context, p *spv2nir.Program, entry string, o spv2nir.Options) (*nir.Shader, []*spv2nir.Kernel, error) {
-	if entry != "" {
-		k, err := p.Compile(ctx, entry, o)
+func (r *Report) addEach(ctx context.Context, p *spv2nir.Program, names []string, o spv2nir.Options) error {
+	for _, name := range names {
+		k, err := p.Compile(ctx, name, o)
 		if err != nil {
-			return nil, nil, err
+			return err
 		}
-		return k.Shader, []*spv2nir.Kernel{k}, nil
+		r.Kernels, r.Data = append(r.Kernels, kernelOf(k)), dataOf(k.Data)
+		r.addShader(k.Shader)
 	}
-	if len(p.Kernels()) == 0 {
-		s, err := p.Build(ctx, "", o)
-		return s, nil, err
-	}
-	kernels, err := p.Describe(ctx, o)
-	if err != nil {
-		return nil, nil, err
-	}
-	return kernels[0].Shader, kernels, nil
+	return nil
 }
 
 func dataOf(d spv2nir.Data) data {

@@ -45,6 +45,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	}
 	p.fact("pointers", number(r.PointerBits)+" bits")
 	p.fact("functions", number(r.Functions))
+	p.fact("left out", r.Unsupported)
 	for _, k := range r.Kernels {
 		k.write(p)
 	}

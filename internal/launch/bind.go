@@ -69,7 +69,7 @@ func (b *binder) bindArg(l *Launch, i int, param spv2nir.Arg) (err error) {
 	} else if a, err = parseWord(l.Words[i-len(l.Args)], param, b.limit); err != nil {
 		return err
 	}
-	object, final, err := b.object(&a, param)
+	object, final, err := b.object(&a)
 	if err != nil {
 		return err
 	}
@@ -107,10 +107,8 @@ func (b *binder) resourceType(a *Arg) Type {
 }
 
 // object returns what stands for a in the executor and, if that is memory, how to get its final content.
-func (b *binder) object(a *Arg, _ spv2nir.Arg) (_ exec.Arg, final func() []byte, err error) {
+func (b *binder) object(a *Arg) (_ exec.Arg, final func() []byte, err error) {
 	switch a.Kind {
-	case Null:
-		return exec.Null{}, nil, nil
 	case Local:
 		return exec.Local(a.Size), nil, nil
 	case Value, Push:
@@ -129,8 +127,17 @@ func (b *binder) object(a *Arg, _ spv2nir.Arg) (_ exec.Arg, final func() []byte,
 	case Sampler:
 		addressing, filter := slices.Index(addressings, a.Addressing), slices.Index(filters, a.Filter)
 		return exec.Sampler{Normalized: a.Normalized, Addressing: nir.Addressing(addressing), Filter: nir.Filter(filter)}, nil, nil
+	case Pipe:
+		err = b.load(a)
+		pipe := &exec.Pipe{PacketSize: a.PacketSize, Capacity: a.Capacity, Packets: a.Data}
+		if a.Type.Known() {
+			pipe.PacketSize = cmp.Or(a.PacketSize, int64(a.Type.stride()))
+		}
+		return pipe, func() []byte { return pipe.Packets }, err
+	case Queue:
+		return exec.Queue{}, nil, nil
 	}
-	return nil, nil, fmt.Errorf("%w: arguments of kind %q", nir.ErrUnsupported, a.Kind)
+	return exec.Null{}, nil, nil
 }
 
 // load sets a.Data, from whichever form a's contents have.

@@ -28,6 +28,7 @@ const (
 	Image   Kind = "image"
 	Sampler Kind = "sampler"
 	Pipe    Kind = "pipe"
+	Queue   Kind = "queue"
 )
 
 // An Arg is one argument of a launch. Its kind decides which fields count.

@@ -146,6 +146,7 @@ var kinds = [...]struct {
 	{Image, contentFields + bindingFields + imageFields, (*object).image},
 	{Sampler, bindingFields + samplerFields, (*object).sampler},
 	{Pipe, contentFields + pipeFields, (*object).pipe},
+	{Queue, "", func(*object, *Arg) {}},
 }
 
 func parseArg(n node) (Arg, error) {

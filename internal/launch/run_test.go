@@ -49,6 +49,7 @@ func TestSamples(t *testing.T) {
 	for name, want := range map[string]string{
 		"saxpy":   "float x[4] = {1, 2, 3, 4}\nfloat y[4] = {2.5, 5, 7.5, 10}\n",
 		"enlarge": "float small[2] = {0, 8}\nuchar large[4] = {0x00, 0x20, 0x60, 0x80}\n",
+		"relay":   "int in[1] = {3}\nint out[2] = {-1, -2}\n",
 		"offset":  "int binding2[2] = {321, 322}\n",
 		"histogram": `// launch 1: histogram
 uint in[4] = {16, 49, 18, 67}

@@ -27,6 +27,10 @@ func parseWord(word string, param spv2nir.Arg, limit int64) (a Arg, err error) {
 	switch {
 	case word == "null":
 		return Arg{Kind: Null}, nil
+	case word == "queue":
+		return Arg{Kind: Queue}, nil
+	case param.Kind == spv2nir.ArgImage || param.Kind == spv2nir.ArgSampler || param.Kind == spv2nir.ArgPipe:
+		err = errors.New("images, samplers and pipes are given in a launch file")
 	case !hasOperand:
 		a.Data, err = parseList(word, a.Type)
 	case form == "hex":
