@@ -2,21 +2,6 @@ package pass
 
 import "github.com/spv2nir/spv2nir/nir"
 
-// lowerEach replaces the instructions that match by what lower builds in their place. That is
-// exact arithmetic, for the lowerings count on each rounding.
-func lowerEach(f *nir.Func, match func(nir.Value) bool, lower func(*nir.Builder, nir.Value) nir.Value) (changed bool) {
-	var b nir.Builder
-	for v := range f.Values() {
-		if match(v) {
-			b = *nir.Before(v)
-			b.Flags = nir.Exact
-			v.ReplaceWith(lower(&b, v))
-			changed = true
-		}
-	}
-	return changed
-}
-
 // hasIntegersOf reports whether the ALU instruction v reads or gives something of that many bits that is no float.
 func hasIntegersOf(v nir.Value, bits int) bool {
 	op := v.Op()
@@ -30,26 +15,6 @@ func hasIntegersOf(v nir.Value, bits int) bool {
 
 // computes reports whether op is an ALU op that does more than move lanes around.
 func computes(op nir.Op) bool { return op.IsALU() && op != nir.Mov && op != nir.Vec }
-
-// lowerSwitches makes each switch on a value whose size matches switch on 32 bits. The callback
-// returns the new value, and may renumber the cases.
-func lowerSwitches(f *nir.Func, match func(bits int) bool, lower func(*nir.Builder, nir.Value, []nir.Case) nir.Value) (changed bool) {
-	for block := range f.Blocks() {
-		v := block.Terminator()
-		if v.Op() != nir.Switch || !match(v.Src(0).Bits()) {
-			continue
-		}
-		cases := make([]nir.Case, v.NumCases())
-		for i := range cases {
-			cases[i] = v.Case(i)
-		}
-		b := nir.Before(v)
-		b.Switch(lower(b, v.Src(0), cases), block.Succ(0), cases...)
-		v.Remove()
-		changed = true
-	}
-	return changed
-}
 
 // readsSigned reports whether the conversion op takes its source for a signed integer.
 func readsSigned(op nir.Op) bool { return op == nir.I2I || op == nir.I2U || op == nir.I2F }

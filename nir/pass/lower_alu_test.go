@@ -188,8 +188,8 @@ func TestLoweredALU(t *testing.T) {
 		}
 		for _, asked := range sets {
 			lowered := original.Clone()
-			changed := applyLowerings(asked, lowered)
-			if checkLowered(t, asked, lowered); !changed {
+			applyLowerings(t, asked, lowered)
+			if checkLowered(t, asked, lowered); lowered.String() == original.String() {
 				continue
 			}
 			for round := range 2 * *operandRounds {
@@ -228,7 +228,7 @@ func TestLoweredHalfRoundsOnce(t *testing.T) {
 	}
 	for _, test := range tests {
 		f := test.build()
-		applyLowerings(everyLowering, f)
+		applyLowerings(t, everyLowering, f)
 		if got := evaluate(f, test.operands, false)[0]; got != test.want {
 			t.Errorf("%s of %#x is %#x, not %#x", test.op, test.operands, got, test.want)
 		}

@@ -1,15 +1,16 @@
 package pass
 
 import (
+	"context"
 	"math"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// LowerConversions rewrites conversions that saturate or have a rounding mode, [nir.I2U] and
+// lowerConversions rewrites conversions that saturate or have a rounding mode, [nir.I2U] and
 // [nir.U2I] among them, as plain ones: those that truncate to an integer and round to the nearest float.
-func LowerConversions(f *nir.Func) (changed bool) {
-	return lowerEach(f, isQualifiedConversion, plainConversion)
+func lowerConversions(ctx context.Context, s *nir.Shader, o Options) error {
+	return rewriteAll(ctx, s, o, func(r *rewriter) { r.each(isQualifiedConversion, plainConversion) })
 }
 
 func isQualifiedConversion(v nir.Value) bool {

@@ -1,14 +1,19 @@
 package pass
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"context"
 
-// LowerInt64 computes 64-bit integers as two 32-bit halves, without adding control flow. Apart
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// lowerInt64 computes 64-bit integers as two 32-bit halves, without adding control flow. Apart
 // from arithmetic on doubles, 64-bit values are then only moved, loaded, stored, packed and unpacked.
-func LowerInt64(f *nir.Func) (changed bool) {
-	changed = lowerSwitches(f, func(bits int) bool { return bits == 64 }, numberCases)
-	qualified := func(v nir.Value) bool { return isQualifiedConversion(v) && isInt64Arithmetic(v) }
-	changed = lowerEach(f, qualified, plainConversion) || changed
-	return lowerEach(f, isInt64Arithmetic, onHalves) || changed
+func lowerInt64(ctx context.Context, s *nir.Shader, o Options) error {
+	return rewriteAll(ctx, s, o, func(r *rewriter) {
+		r.switches(func(bits int) bool { return bits == 64 }, numberCases)
+		r.each(func(v nir.Value) bool { return isQualifiedConversion(v) && isInt64Arithmetic(v) }, plainConversion)
+		r.each(isInt64Arithmetic, onHalves)
+	})
 }
 
 func isInt64Arithmetic(v nir.Value) bool {

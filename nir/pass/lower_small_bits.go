@@ -1,12 +1,18 @@
 package pass
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"context"
 
-// LowerSmallBits computes 8- and 16-bit arithmetic, half included, on 32 bits, with the same results.
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// lowerSmallBits computes 8- and 16-bit arithmetic, half included, on 32 bits, with the same results.
 // Small values are then only moved, loaded, stored, and converted to and from 32 bits.
-func LowerSmallBits(f *nir.Func) (changed bool) {
-	changed = lowerSwitches(f, isSmallSize, func(b *nir.Builder, x nir.Value, _ []nir.Case) nir.Value { return b.U2U(x, 32) })
-	return lowerEach(f, isSmallArithmetic, widenedArithmetic) || changed
+func lowerSmallBits(ctx context.Context, s *nir.Shader, o Options) error {
+	return rewriteAll(ctx, s, o, func(r *rewriter) {
+		r.switches(isSmallSize, func(b *nir.Builder, x nir.Value, _ []nir.Case) nir.Value { return b.U2U(x, 32) })
+		r.each(isSmallArithmetic, widenedArithmetic)
+	})
 }
 
 func isSmallSize(bits int) bool { return bits == 8 || bits == 16 }

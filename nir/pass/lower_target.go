@@ -11,13 +11,13 @@ import (
 var targetPasses = [...]struct {
 	lowering nir.Lowerings
 	name     string
-	apply    func(*nir.Func) (changed bool)
+	apply    func(context.Context, *nir.Shader, Options) error
 }{
-	{nir.LowerWorkItems, "lower-work-items", LowerWorkItems},
-	{nir.LowerConversions, "lower-conversions", LowerConversions},
-	{nir.LowerSmallBits, "lower-small-bits", LowerSmallBits},
-	{nir.LowerWideVectors, "lower-wide-vectors", LowerWideVectors},
-	{nir.LowerInt64, "lower-int64", LowerInt64},
+	{nir.LowerWorkItems, "lower-work-items", lowerWorkItems},
+	{nir.LowerConversions, "lower-conversions", lowerConversions},
+	{nir.LowerSmallBits, "lower-small-bits", lowerSmallBits},
+	{nir.LowerWideVectors, "lower-wide-vectors", lowerWideVectors},
+	{nir.LowerInt64, "lower-int64", lowerInt64},
 }
 
 // lowerForTarget applies the lowerings that the target asks for, and optimizes what they build.
@@ -35,11 +35,21 @@ func lowerForTarget(ctx context.Context, s *nir.Shader, o Options) error {
 	return Run(ctx, s, o, slices.Concat(lowerings, []string{"optimize"}, lowerings, []string{"cse", "dce"})...)
 }
 
-// lowerAgain is for a pass that runs after [Lower], and may add what the target has asked away.
-func lowerAgain(f *nir.Func, asked nir.Lowerings) {
+// restoreLowerings is for a pass that runs after [Lower], and may add what the target has asked away.
+func restoreLowerings(ctx context.Context, s *nir.Shader, o Options) error {
 	for _, p := range targetPasses {
-		if asked&p.lowering != 0 {
-			p.apply(f)
+		if o.Target.Lower&p.lowering == 0 {
+			continue
+		}
+		if err := p.apply(ctx, s, o); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// lowerAgain is restoreLowerings for one function, and without a limit.
+func lowerAgain(f *nir.Func, asked nir.Lowerings) {
+	s := &nir.Shader{PointerBits: f.PointerBits(), Funcs: []*nir.Func{f}}
+	_ = restoreLowerings(context.Background(), s, Options{Target: nir.Target{Lower: asked}, Limits: nir.Limits{Instructions: 1 << 40}})
 }

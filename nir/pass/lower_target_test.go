@@ -2,6 +2,7 @@ package pass_test
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"testing"
 
@@ -16,29 +17,28 @@ const everyLowering = nir.LowerWideVectors | nir.LowerSmallBits | nir.LowerInt64
 // A targetLowering comes with its own account of what must be gone afterwards.
 type targetLowering struct {
 	flag      nir.Lowerings
-	apply     func(*nir.Func) bool
 	takesAway func(nir.Value) bool
 }
 
 // In the order in which Lower applies them.
 var targetLowerings = []targetLowering{
-	{nir.LowerWorkItems, pass.LowerWorkItems, func(v nir.Value) bool {
+	{nir.LowerWorkItems, func(v nir.Value) bool {
 		return slices.Contains([]nir.Op{
 			nir.LoadGlobalID, nir.LoadGlobalIndex, nir.LoadLocalIndex, nir.LoadWorkgroupSize,
 			nir.LoadSubgroupSize, nir.LoadNumSubgroups, nir.LoadNumEnqueuedSubgroups,
 		}, v.Op())
 	}},
-	{nir.LowerConversions, pass.LowerConversions, func(v nir.Value) bool {
+	{nir.LowerConversions, func(v nir.Value) bool {
 		return v.Op() == nir.I2U || v.Op() == nir.U2I || v.Flags()&nir.Saturate != 0 || v.Flags().Rounding() != 0
 	}},
-	{nir.LowerSmallBits, pass.LowerSmallBits, func(v nir.Value) bool {
+	{nir.LowerSmallBits, func(v nir.Value) bool {
 		op := v.Op()
 		if (op == nir.I2I || op == nir.U2U || op == nir.F2F) && v.Flags()&nir.Saturate == 0 && max(v.Bits(), v.Src(0).Bits()) == 32 {
 			return false
 		}
 		return computesOn(v, func(bits int, _ nir.Class) bool { return bits == 8 || bits == 16 })
 	}},
-	{nir.LowerWideVectors, pass.LowerWideVectors, func(v nir.Value) bool {
+	{nir.LowerWideVectors, func(v nir.Value) bool {
 		// What passes between functions is gathered by a vec or mov, which is checked at its uses.
 		if slices.Contains([]nir.Op{nir.Call, nir.Return, nir.LoadParam, nir.Vec, nir.Mov}, v.Op()) {
 			return false
@@ -50,7 +50,7 @@ var targetLowerings = []targetLowering{
 		}
 		return v.Lanes() > 4
 	}},
-	{nir.LowerInt64, pass.LowerInt64, func(v nir.Value) bool {
+	{nir.LowerInt64, func(v nir.Value) bool {
 		return !slices.Contains([]nir.Op{nir.Pack64, nir.Unpack64Low, nir.Unpack64High}, v.Op()) &&
 			computesOn(v, func(bits int, class nir.Class) bool { return bits == 64 && class != nir.ClassFloat })
 	}},
@@ -70,13 +70,31 @@ func computesOn(v nir.Value, match func(bits int, class nir.Class) bool) bool {
 	return match(v.Bits(), op.ResultClass())
 }
 
-func applyLowerings(asked nir.Lowerings, funcs ...*nir.Func) (changed bool) {
-	for _, l := range targetLowerings {
+// runOn applies passes to functions, and reports whether they have added an instruction.
+func runOn(t *testing.T, names []string, funcs ...*nir.Func) (added bool) {
+	t.Helper()
+	bounds := func() (sum int) {
 		for _, f := range funcs {
-			changed = asked&l.flag != 0 && l.apply(f) || changed
+			sum += f.ValueBound()
+		}
+		return sum
+	}
+	before := bounds()
+	if err := pass.Run(t.Context(), &nir.Shader{PointerBits: funcs[0].PointerBits(), Funcs: funcs}, pass.Options{}, names...); err != nil {
+		t.Fatal(err)
+	}
+	return bounds() > before
+}
+
+func applyLowerings(t *testing.T, asked nir.Lowerings, funcs ...*nir.Func) (added bool) {
+	t.Helper()
+	var names []string
+	for _, l := range targetLowerings {
+		if asked&l.flag != 0 {
+			names = append(names, "lower-"+l.flag.String())
 		}
 	}
-	return changed
+	return runOn(t, names, funcs...)
 }
 
 func checkLowered(t *testing.T, asked nir.Lowerings, funcs ...*nir.Func) {
@@ -97,9 +115,9 @@ func TestEachLoweringKeepsResults(t *testing.T) {
 		t.Run(l.flag.String(), func(t *testing.T) {
 			for seed := range uint64(30) {
 				randir.Check(t, seed, randir.Options{PointerBits: 32 << (seed % 2)}, func(s *nir.Shader) {
-					applyLowerings(l.flag, s.Funcs...)
+					applyLowerings(t, l.flag, s.Funcs...)
 					checkLowered(t, l.flag, s.Funcs...)
-					if applyLowerings(l.flag, s.Funcs...) {
+					if applyLowerings(t, l.flag, s.Funcs...) {
 						t.Error("a second run finds more to do")
 					}
 				})
@@ -112,11 +130,25 @@ func TestLowerLeavesNothingThatWasAskedAway(t *testing.T) {
 	for seed := range uint64(2 * (everyLowering + 1)) {
 		asked := min(nir.Lowerings(seed), everyLowering)
 		randir.Check(t, seed, randir.Options{Blocks: 6}, func(s *nir.Shader) {
-			if err := pass.Lower(t.Context(), s, pass.Options{Target: nir.Target{Lower: asked}}); err != nil {
+			o := pass.Options{Target: nir.Target{Lower: asked}}
+			if err := pass.Lower(t.Context(), s, o); err != nil {
+				t.Fatal(err)
+			}
+			checkLowered(t, asked, s.Funcs...)
+			if err := pass.Run(t.Context(), s, o, "structurize", "explicit-io"); err != nil {
 				t.Fatal(err)
 			}
 			checkLowered(t, asked, s.Funcs...)
 		})
+	}
+}
+
+func TestLoweringHonoursItsLimit(t *testing.T) {
+	for _, name := range []string{"scalarize", "lower-int64"} {
+		err := pass.Run(t.Context(), randir.Kernel(1, randir.Options{}), pass.Options{Limits: nir.Limits{Instructions: 50}}, name)
+		if !errors.Is(err, nir.ErrLimit) {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }
 
@@ -125,8 +157,8 @@ func TestLoweringsKeepTheTree(t *testing.T) {
 		randir.Check(t, seed, randir.Options{NoCalls: true}, func(s *nir.Shader) {
 			f := s.Funcs[0]
 			pass.Structurize(f)
-			applyLowerings(everyLowering, f)
-			if pass.Scalarize(f); f.Tree() == nil {
+			applyLowerings(t, everyLowering, f)
+			if runOn(t, []string{"scalarize"}, f); f.Tree() == nil {
 				t.Error("the tree is gone")
 			}
 		})
@@ -137,14 +169,14 @@ func TestScalarize(t *testing.T) {
 	for seed := range uint64(40) {
 		randir.Check(t, seed, randir.Options{}, func(s *nir.Shader) {
 			for _, f := range s.Funcs {
-				pass.Scalarize(f)
+				runOn(t, []string{"scalarize"}, f)
 				for v := range f.Values() {
 					op := v.Op()
 					if v.Lanes() > 1 && (op == nir.Phi || op == nir.Const || op.IsALU() && op != nir.Vec && op != nir.Mov) {
 						t.Fatalf("%s = %s is still a vector in\n%s", v, op, f)
 					}
 				}
-				if pass.Scalarize(f) {
+				if runOn(t, []string{"scalarize"}, f) {
 					t.Error("a second run finds more to do")
 				}
 			}
@@ -192,7 +224,7 @@ func TestLowerWorkItemsOnARaggedRange(t *testing.T) {
 			return out
 		}
 		want := run()
-		applyLowerings(nir.LowerWorkItems, s.Funcs...)
+		applyLowerings(t, nir.LowerWorkItems, s.Funcs...)
 		if checkLowered(t, nir.LowerWorkItems, s.Funcs...); !bytes.Equal(run(), want) {
 			t.Errorf("with %d-bit pointers the built-ins have changed", pointerBits)
 		}

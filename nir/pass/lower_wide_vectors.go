@@ -2,15 +2,16 @@ package pass
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// LowerWideVectors splits ALU instructions, phis, constants, loads and stores of more than four
-// lanes into pieces of up to four. Wide values remain only as the arguments and results of calls,
-// and of intrinsics whose meaning depends on the width.
-func LowerWideVectors(f *nir.Func) (changed bool) {
-	return (&narrower{width: 4, intrinsics: true}).run(f)
+// lowerWideVectors splits ALU instructions, phis, constants, loads, stores and group operations of
+// more than four lanes into pieces of up to four. Wide values remain only as the arguments and
+// results of calls, and of intrinsics whose meaning depends on the width.
+func lowerWideVectors(ctx context.Context, s *nir.Shader, o Options) error {
+	return rewriteAll(ctx, s, o, func(r *rewriter) { (&narrower{width: 4, intrinsics: true}).run(r) })
 }
 
 func (n *narrower) splitIntrinsic(v nir.Value) {
@@ -21,7 +22,23 @@ func (n *narrower) splitIntrinsic(v nir.Value) {
 		value := v.Src(v.NumSrcs() - 1)
 		n.pieces(value.Lanes(), func(start, end int) nir.Value { return n.store(v, start, n.gather(value.Slice(start, end))) })
 		v.Remove()
+	case isLanewiseGroupOp(op) && v.Lanes() > n.width:
+		n.replace(v, func(start, end int) nir.Value {
+			srcs := []nir.Value{n.gather(v.Src(0).Slice(start, end))}
+			for i := 1; i < v.NumSrcs(); i++ {
+				srcs = append(srcs, v.Src(i))
+			}
+			return n.Rebuild(v, nir.Shape{}, srcs...)
+		})
 	}
+}
+
+func isLanewiseGroupOp(op nir.Op) bool {
+	switch op {
+	case nir.ReadFirstInvocation, nir.ReadInvocation, nir.Shuffle, nir.GroupReduce, nir.InclusiveScan, nir.ExclusiveScan:
+		return true
+	}
+	return false
 }
 
 type (

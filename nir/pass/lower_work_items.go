@@ -1,20 +1,25 @@
 package pass
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"context"
 
-// LowerWorkItems computes work-item built-ins from those that hardware or a driver supplies:
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// lowerWorkItems computes work-item built-ins from those that hardware or a driver supplies:
 //
 //   - on 32 bits, [nir.LoadLocalID], [nir.LoadWorkgroupID], [nir.LoadNumWorkgroups] and [nir.LoadEnqueuedWorkgroupSize];
 //   - [nir.LoadGlobalSize], [nir.LoadGlobalOffset] and [nir.LoadWorkDim];
 //   - [nir.LoadSubgroupID], [nir.LoadSubgroupInvocation] and [nir.LoadSubgroupMaxSize].
-func LowerWorkItems(f *nir.Func) (changed bool) {
-	return lowerEach(f, func(v nir.Value) bool { return derivedBuiltins[v.Op()] != nil || isWideRegister(v) },
-		func(b *nir.Builder, v nir.Value) nir.Value {
-			if derive := derivedBuiltins[v.Op()]; derive != nil {
-				return b.U2U(derive(workItem{b, max(v.Bits(), f.PointerBits())}), v.Bits())
-			}
+func lowerWorkItems(ctx context.Context, s *nir.Shader, o Options) error {
+	return rewriteAll(ctx, s, o, func(r *rewriter) {
+		r.each(func(v nir.Value) bool { return derivedBuiltins[v.Op()] != nil }, func(b *nir.Builder, v nir.Value) nir.Value {
+			return b.U2U(derivedBuiltins[v.Op()](workItem{b, max(v.Bits(), s.PointerBits)}), v.Bits())
+		})
+		r.each(isWideRegister, func(b *nir.Builder, v nir.Value) nir.Value {
 			return b.U2U(b.Rebuild(v, nir.ShapeOf(32, 3)), v.Bits())
 		})
+	})
 }
 
 // isWideRegister reports whether v reads at another size what hardware holds in 32 bits.

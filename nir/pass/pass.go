@@ -60,12 +60,12 @@ var passes = []pass{
 
 	{name: "structurize", function: Structurize},
 	{name: "explicit-io", shader: explicitIO},
-	{name: "scalarize", function: Scalarize},
-	{name: "lower-work-items", function: LowerWorkItems},
-	{name: "lower-conversions", function: LowerConversions},
-	{name: "lower-small-bits", function: LowerSmallBits},
-	{name: "lower-wide-vectors", function: LowerWideVectors},
-	{name: "lower-int64", function: LowerInt64},
+	{name: "scalarize", shader: scalarize},
+	{name: "lower-work-items", shader: lowerWorkItems},
+	{name: "lower-conversions", shader: lowerConversions},
+	{name: "lower-small-bits", shader: lowerSmallBits},
+	{name: "lower-wide-vectors", shader: lowerWideVectors},
+	{name: "lower-int64", shader: lowerInt64},
 }
 
 // Names lists the passes that [Run] knows.

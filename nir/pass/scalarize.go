@@ -1,20 +1,25 @@
 package pass
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"context"
 
-// Scalarize splits ALU instructions, phis, constants and undefined values into one for each lane.
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// scalarize splits ALU instructions, phis, constants and undefined values into one for each lane.
 // Vectors remain where other instructions take or give them, gathered by [nir.Vec] or [nir.Mov].
-func Scalarize(f *nir.Func) (changed bool) { return (&narrower{width: 1}).run(f) }
+func scalarize(ctx context.Context, s *nir.Shader, o Options) error {
+	return rewriteAll(ctx, s, o, func(r *rewriter) { (&narrower{width: 1}).run(r) })
+}
 
 // A narrower splits instructions into pieces of at most width lanes. Each becomes a vec of its
 // pieces. ALU instructions and phis then look through that vec, so that mostly it goes unused.
 type narrower struct {
 	nir.Builder
 	width      int
-	intrinsics bool // loads and stores are split too
+	intrinsics bool // loads, stores and group operations are split too
 
-	phis    []phiPiece
-	changed bool
+	phis []phiPiece
 }
 
 // A lanePiece builds the part of an instruction from lane start up to end.
@@ -27,9 +32,10 @@ type phiPiece struct {
 	incoming []nir.Incoming // of the whole
 }
 
-func (n *narrower) run(f *nir.Func) (changed bool) {
+func (n *narrower) run(r *rewriter) {
+	f := r.f
 	if !n.meetsWideValue(f) {
-		return false
+		return
 	}
 	firstNew := f.ValueBound()
 	var flow nir.Flow
@@ -37,6 +43,9 @@ func (n *narrower) run(f *nir.Func) (changed bool) {
 	for block := range flow.Order() {
 		n.splitPhis(block)
 		for v := range block.Values() {
+			if r.stopped() {
+				return
+			}
 			if v.ID() < firstNew && v.Op() != nir.Phi {
 				n.Builder = *nir.Before(v)
 				n.split(v)
@@ -45,7 +54,6 @@ func (n *narrower) run(f *nir.Func) (changed bool) {
 	}
 	n.completePhis()
 	n.removeUnusedVectors(f)
-	return n.changed
 }
 
 func (n *narrower) meetsWideValue(f *nir.Func) bool {
@@ -77,7 +85,6 @@ func (n *narrower) pieces(lanes int, piece lanePiece) (parts []nir.Value) {
 	for start := 0; start < lanes; start += n.width {
 		parts = append(parts, piece(start, min(start+n.width, lanes)))
 	}
-	n.changed = true
 	return parts
 }
 
@@ -125,7 +132,6 @@ func (n *narrower) lookThroughSources(v nir.Value) {
 		if !n.isGathered(src) {
 			continue
 		}
-		n.changed = true
 		if src = n.gather(src); v.Op() == nir.Mov && !src.IsSwizzled() {
 			v.ReplaceWith(src)
 			return
@@ -176,7 +182,6 @@ func (n *narrower) removeUnusedVectors(f *nir.Func) {
 	for v := range f.Values() {
 		if !used[v.ID()] && n.isGathered(v) {
 			v.Remove()
-			n.changed = true
 		}
 	}
 }
