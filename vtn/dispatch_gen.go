@@ -4,6 +4,31 @@ package vtn
 
 import "github.com/spv2nir/spv2nir/vtn/spirv"
 
+// The switches below hold the rows of these tables.
+var (
+	_ = len(asmDeclarations)
+	_ = len(constantComposites)
+	_ = len(replicatedComposites)
+	_ = len(moduleExtInsts)
+	_ = len(nonValues)
+	_ = len(skippedOutsideFunctions)
+	_ = len(annotations)
+	_ = len(compareExchanges)
+	_ = len(extInsts)
+	_ = len(allEquals)
+	_ = len(firstBroadcasts)
+	_ = len(broadcasts)
+	_ = len(imageReads)
+	_ = len(pointerConversions)
+	_ = len(ballots)
+	_ = len(hints)
+	_ = len(undefs)
+	_ = len(identities)
+	_ = len(clUpsamples)
+	_ = len(clLibrary)
+	_ = len(clPowers)
+)
+
 // dispatch runs the handler of in and reports whether there is one.
 func (d *declarer) dispatch(in spirv.Inst) bool {
 	switch in.Op() {

@@ -24,7 +24,7 @@ func printfKernel(funcs, body string) spvtest.Kernel {
 	declare := func(quoted string) string {
 		id := fmt.Sprintf("s%x", quoted)
 		if text := strings.Trim(quoted, `"`) + "\x00"; !strings.Contains(k.Decls, id+" ") {
-			characters := strings.ReplaceAll(strings.Trim(fmt.Sprint([]byte(text)), "[]"), " ", " u8:")
+			characters := strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", []byte(text)), "[]"), " ", " u8:")
 			k.Decls += fmt.Sprintf("%%T%s = OpTypeArray %%u8 u32:%d\n%%C%[1]s = OpConstantComposite %%T%[1]s u8:%[3]s\n"+
 				"%%V%[1]s = OpVariable %%constant_T%[1]s UniformConstant %%C%[1]s\n"+
 				"%%%[1]s = OpSpecConstantOp %%constant_u8 Bitcast %%V%[1]s\n", id, len(text), characters)

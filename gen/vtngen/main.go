@@ -32,6 +32,7 @@ func generate() error {
 	slices.SortStableFunc(handlers, compareSwitch)
 	f := emit.NewFile("vtn", "vtngen")
 	f.ImportName(spirv, "spirv")
+	useTables(f, handlers)
 	for len(handlers) > 0 {
 		n := 1
 		for n < len(handlers) && compareSwitch(handlers[0], handlers[n]) == 0 {
@@ -41,6 +42,18 @@ func generate() error {
 		handlers = handlers[n:]
 	}
 	return emit.Save(f, "dispatch_gen.go")
+}
+
+// useTables refers to the tables of bare opcodes, which a linter would otherwise call unused.
+func useTables(f *jen.File, handlers []dispatch.Handler) {
+	f.Comment("The switches below hold the rows of these tables.")
+	f.Var().DefsFunc(func(defs *jen.Group) {
+		for _, h := range handlers {
+			if h.Table != "" && h.Table != "_" && h.Row == 0 && !h.TakesRow {
+				defs.Id("_").Op("=").Len(jen.Id(h.Table))
+			}
+		}
+	})
 }
 
 // compareSwitch orders handlers by the switch that they belong in.
@@ -74,7 +87,7 @@ func arguments(h dispatch.Handler) []jen.Code {
 	switch in := jen.Id("in"); {
 	case h.View != "":
 		return []jen.Code{jen.Qual(spirv, h.View).Call(in)}
-	case h.Table != "":
+	case h.TakesRow:
 		return []jen.Code{in, jen.Op("&").Id(h.Table).Index(jen.Lit(h.Row))}
 	default:
 		return []jen.Code{in}

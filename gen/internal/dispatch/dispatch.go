@@ -32,8 +32,9 @@ type Handler struct {
 	Set              Set
 	Opcode           string // the constant's name in package spirv
 	View             string // the method's parameter type, or "" for a row
-	Table            string // the table whose row the method also takes, or ""
+	Table            string // the table that has the row, or ""
 	Row              int
+	TakesRow         bool // the row is a struct, which the method is given too
 	Pos              token.Position
 }
 
@@ -115,9 +116,9 @@ func (s *scanner) table(decl *ast.GenDecl) error {
 		return fmt.Errorf("%s: %smust precede one variable with a literal list of rows", s.files.Position(decl.Pos()), directive)
 	}
 	for i, row := range rows {
-		h := Handler{Receiver: receiver, Method: method, Row: i, Pos: s.files.Position(row.Pos())}
+		h := Handler{Receiver: receiver, Method: method, Table: name, Row: i, Pos: s.files.Position(row.Pos())}
 		if fields, ok := row.(*ast.CompositeLit); ok && len(fields.Elts) > 0 {
-			h.Table, row = name, fields.Elts[0]
+			h.TakesRow, row = true, fields.Elts[0]
 			if keyed, ok := row.(*ast.KeyValueExpr); ok {
 				row = keyed.Value
 			}

@@ -37,9 +37,9 @@ var _ = [...]spirv.Op{spirv.OpIAdd}
 		{Receiver: "body", Method: "opExtInst", Opcode: "OpExtInst", View: "ExtInst"},
 		{Receiver: "module", Method: "opCapability", Opcode: "OpCapability", View: "CapabilityInst"},
 		{Receiver: "body", Method: "clFabs", Set: CL, Opcode: "CLOpFabs", View: "CLFabs"},
-		{Receiver: "body", Method: "binary", Opcode: "OpIAdd", Table: "binaries"},
-		{Receiver: "body", Method: "binary", Set: GLSL, Opcode: "GLSLOpPow", Table: "binaries", Row: 1},
-		{Receiver: "module", Method: "skip", Opcode: "OpIAdd"},
+		{Receiver: "body", Method: "binary", Opcode: "OpIAdd", Table: "binaries", TakesRow: true},
+		{Receiver: "body", Method: "binary", Set: GLSL, Opcode: "GLSLOpPow", Table: "binaries", Row: 1, TakesRow: true},
+		{Receiver: "module", Method: "skip", Opcode: "OpIAdd", Table: "_"},
 	}
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Handler{}, "Pos")); err != nil || diff != "" {
 		t.Errorf("error %v; handlers (-want +got):\n%s", err, diff)
