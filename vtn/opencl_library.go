@@ -74,6 +74,8 @@ func (t *translator) integerPower(inst spirv.Inst) {
 		t.define(c.Ldexp(c.x, c.y))
 	case c.op == spirv.CLOpLdexp && shape.Bits() == 16:
 		t.define(c.halfLdexp())
+	case c.op == spirv.CLOpLdexp: // libclc's truncates denormals, and mishandles NaN and a huge exponent
+		t.define(c.ldexp())
 	default:
 		t.define(c.call(c.op))
 	}
@@ -124,7 +126,7 @@ func (c *clCall) call(op spirv.CLOp) nir.Value {
 // The first argument is a float. If op takes a pointer, args lack it and stored is what it receives.
 func (c *clCall) library(op spirv.CLOp, args ...nir.Value) (result, stored nir.Value) {
 	if args[0].Bits() != 16 {
-		return c.callLibclc(op, args)
+		return c.callFixed(op, args)
 	}
 	args = slices.Clone(args)
 	for i, arg := range args {
@@ -132,7 +134,7 @@ func (c *clCall) library(op spirv.CLOp, args ...nir.Value) (result, stored nir.V
 			args[i] = c.F2F(arg, 32)
 		}
 	}
-	if result, stored = c.callLibclc(op, args); op != spirv.CLOpIlogb {
+	if result, stored = c.callFixed(op, args); op != spirv.CLOpIlogb {
 		result = c.F2F(result, 16)
 	}
 	if op == spirv.CLOpSincos {
@@ -145,7 +147,7 @@ func (c *clCall) library(op spirv.CLOp, args ...nir.Value) (result, stored nir.V
 // have no sign, but these are all signed.
 func takesInt(op spirv.CLOp, i int) bool {
 	switch op {
-	case spirv.CLOpLdexp, spirv.CLOpPown, spirv.CLOpRootn, spirv.CLOpLgammaR:
+	case spirv.CLOpPown, spirv.CLOpRootn, spirv.CLOpLgammaR:
 		return i == 1
 	case spirv.CLOpRemquo:
 		return i == 2

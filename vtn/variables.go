@@ -80,6 +80,7 @@ func (d *declarer) defineVariable(decl variableDecl) {
 		panic(unsupportedf("a variable of the storage class %s cannot be translated outside a function", decl.class))
 	}
 	d.decorateVariable(v, decl.id)
+	padLibclcTable(v)
 	if block := blockOf(decl.typ); block != 0 {
 		d.decorateBlock(v, block)
 	}

@@ -115,13 +115,15 @@ func (s *source) near(f refmath.Format, x float64) float64 {
 
 // akin often makes the first operand a small multiple of the second, or nearly.
 func akin(s *source, t *trial) {
-	switch y := t.float(1); s.IntN(6) {
+	switch y := t.float(1); s.IntN(8) {
 	case 0:
 		t.setFloat(0, s.near(t.format(), math.Copysign(y, t.float(0))))
 	case 1:
 		t.setFloat(0, y*float64(s.between(-600, 600))/2)
 	case 2:
 		t.setFloat(0, math.Copysign(y*s.magnitude(-8, 8), t.float(0)))
+	case 3:
+		t.setFloat(1, s.near(t.format(), math.Copysign(t.float(0), y)/math.Round(s.magnitude(0, 9))))
 	}
 }
 
