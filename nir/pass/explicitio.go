@@ -98,13 +98,15 @@ type ioLowering struct {
 	*ioLayout
 	f       *nir.Func
 	flow    nir.Flow
-	derefs  []ioDeref   // by value
+	derefs  []ioDeref
+	places  []int32     // by value, where a deref is in derefs
 	offsets []int64     // of each local variable
 	users   []nir.Value // the instructions that access memory
 	err     error
 }
 
 type ioDeref struct {
+	value   nir.Value
 	address ioAddress
 	pointer nir.Value // its bits, once something has needed them
 }
@@ -116,32 +118,30 @@ func (io *ioLowering) fail(kind error, format string, args ...any) {
 }
 
 func (io *ioLowering) lower(f *nir.Func) {
-	io.f, io.users = f, io.users[:0]
-	io.derefs = zeroed(io.derefs, f.ValueBound())
-	io.offsets = io.offsets[:0]
+	io.f, io.derefs, io.offsets, io.users = f, io.derefs[:0], io.offsets[:0], io.users[:0]
+	io.places = zeroed(io.places, f.ValueBound())
 	for _, local := range f.Locals() {
 		io.offsets = append(io.offsets, io.frameOf(f).scratch.add(local))
 	}
-	f.Reserve(f.ValueBound())
-
-	var derefs []nir.Value
 	io.flow.Compute(f)
 	for block := range io.flow.Order() {
 		for v := range block.Values() {
 			if v.Op().IsDeref() {
-				io.derefs[v.ID()].address, derefs = io.addressOf(v), append(derefs, v)
+				address := io.addressOf(v)
+				io.places[v.ID()], io.derefs = int32(len(io.derefs)), append(io.derefs, ioDeref{value: v, address: address})
 			} else if takesDeref(v) {
 				io.users = append(io.users, v)
 			}
 		}
 	}
-	if len(derefs) == 0 && len(f.Locals()) == 0 {
+	if len(io.derefs) == 0 && len(f.Locals()) == 0 {
 		return
 	}
+	f.Reserve(4 * len(io.users))
 	for _, v := range slices.Backward(io.users) { // backward, as a split costs what follows it in the block
 		io.lowerUser(v)
 	}
-	io.removeDerefs(derefs)
+	io.removeDerefs()
 	if io.err == nil {
 		f.Compact()
 	}
@@ -157,33 +157,24 @@ func takesDeref(v nir.Value) bool {
 }
 
 // removeDerefs gives the uses that remain, where a deref is a value like any other, its bits.
-func (io *ioLowering) removeDerefs(derefs []nir.Value) {
-	var used []nir.Value
-	noteUses := func(v nir.Value) {
+func (io *ioLowering) removeDerefs() {
+	for v := range io.f.Values() {
 		for _, src := range v.Srcs() {
-			if src.Op().IsDeref() {
-				used = append(used, src.Def())
+			if src.Op().IsDeref() && !v.Op().IsDeref() {
+				io.pointerOf(src.Def())
 			}
 		}
 	}
-	for v := range io.f.Values() {
-		if !v.Op().IsDeref() {
-			noteUses(v)
+	for i := range io.derefs { // an index may be one too
+		if dynamic := io.derefs[i].address.dynamic; dynamic.IsValid() && dynamic.Op().IsDeref() {
+			io.pointerOf(dynamic.Def())
 		}
 	}
-	for _, v := range derefs { // an index may be one too
-		if dynamic := io.at(v).dynamic; dynamic.IsValid() && dynamic.Op().IsDeref() {
-			used = append(used, dynamic)
-		}
-	}
-	for _, v := range used {
-		io.pointerOf(v)
-	}
-	for _, v := range derefs {
-		if pointer := io.derefs[v.ID()].pointer; pointer != (nir.Value{}) {
-			v.ReplaceWith(pointer)
+	for _, d := range io.derefs {
+		if d.pointer != (nir.Value{}) {
+			d.value.ReplaceWith(d.pointer)
 		} else {
-			v.Remove()
+			d.value.Remove()
 		}
 	}
 }

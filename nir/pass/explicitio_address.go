@@ -64,7 +64,7 @@ func (l *ioLayout) sumBits(mode nir.Mode) int {
 	return l.s.PointerBits
 }
 
-func (io *ioLowering) at(deref nir.Value) ioAddress { return io.derefs[deref.ID()].address }
+func (io *ioLowering) at(deref nir.Value) ioAddress { return io.derefs[io.places[deref.ID()]].address }
 
 func (io *ioLowering) addressOf(deref nir.Value) ioAddress {
 	b := nir.Before(deref)
@@ -156,7 +156,7 @@ func (a ioAddress) sum(b *nir.Builder, start nir.Value, bits int) nir.Value {
 
 // pointerOf returns the bits of a deref, which it computes in the deref's place.
 func (io *ioLowering) pointerOf(deref nir.Value) nir.Value {
-	d := &io.derefs[deref.ID()]
+	d := &io.derefs[io.places[deref.ID()]]
 	if d.pointer == (nir.Value{}) {
 		d.pointer = io.pointer(nir.Before(deref), d.address)
 	}
