@@ -1,6 +1,6 @@
 package nir
 
-// An Arena hands out storage for many functions from a few large allocations, wasting none on
+// An Arena hands out storage for many functions from a few large allocations, wasting little on
 // spare capacity. It serves one goroutine and one function at a time. The zero Arena is ready for use.
 type Arena struct {
 	instrs    slab[instr]
@@ -22,17 +22,21 @@ func (a *Arena) Begin(f *Func, n int) {
 
 // End takes back what f has not used. The function stays valid, and may still grow.
 func (a *Arena) End(f *Func) {
+	spare := 0
+	if len(f.blocks) > 2 { // passes on control flow add a little, and should not have to move it all
+		spare = len(f.blocks)/2 + 1
+	}
 	f.arena = nil
-	f.instrs, f.words = a.instrs.settle(f.instrs), a.words.settle(f.words)
-	f.blocks, f.swizzles = a.blocks.settle(f.blocks), a.swizzles.settle(f.swizzles)
-	f.locals, f.callees.items = a.locals.settle(f.locals), a.callees.settle(f.callees.items)
+	f.instrs, f.words = a.instrs.settle(f.instrs, spare), a.words.settle(f.words, 2*spare)
+	f.blocks, f.swizzles = a.blocks.settle(f.blocks, spare), a.swizzles.settle(f.swizzles, 0)
+	f.locals, f.callees.items = a.locals.settle(f.locals, 0), a.callees.settle(f.callees.items, 0)
 }
 
 func (a *Arena) newVariable() *Variable {
 	if a == nil {
 		return new(Variable)
 	}
-	return &a.variables.settle(a.variables.lend(1)[:1])[0]
+	return &a.variables.settle(a.variables.lend(1)[:1], 0)[0]
 }
 
 // A slab lends all its free room, and learns afterwards how much was used.
@@ -50,13 +54,12 @@ func (s *slab[T]) lend(n int) []T {
 	return s.free[:0]
 }
 
-func (s *slab[T]) settle(used []T) []T {
-	if len(used) > len(s.free) { // it outgrew the loan and moved
+func (s *slab[T]) settle(used []T, spare int) []T {
+	if cap(used) != len(s.free) { // it outgrew the loan and moved
 		clear(s.free)
 		return used
 	}
-	if len(used) > 0 && &used[0] == &s.free[0] {
-		s.free = s.free[len(used):]
-	}
-	return used[:len(used):len(used)]
+	n := min(len(used)+spare, len(s.free))
+	s.free = s.free[n:]
+	return used[:len(used):n]
 }

@@ -32,7 +32,7 @@ var systemValues = [...]struct {
 
 // builtInAt returns the built-in that id is the variable of, if it is one.
 func (t *translator) builtInAt(id spirv.ID) (spirv.BuiltIn, bool) {
-	if t.slots.get(id)&globalSlot == 0 {
+	if !t.isGlobal(id) {
 		return 0, false
 	}
 	g := t.global(id)

@@ -21,13 +21,10 @@ func (t *translator) planBlocks() {
 	extents := t.blocks[t.fn.firstBlock:t.fn.endBlock]
 	t.cfg = zeroed(t.cfg, len(extents))
 	for i, extent := range extents {
-		t.at = int(extent.label)
-		l := t.local(t.slots.get(t.inst(extent.label).Result()))
-		if l == nil {
-			panic(invalidf("a label has no id"))
-		}
-		*l = local{block: int32(i), isLabel: true}
+		t.at, t.block = int(extent.label), int32(i)
+		t.set(t.inst(extent.label).Result(), nir.Value{}, nil)
 	}
+	t.block = 0
 	t.graph.Reset()
 	for _, extent := range extents {
 		t.at, t.in = int(extent.last), t.inst(extent.last)
@@ -69,8 +66,8 @@ func (t *translator) addEdges() {
 
 // label returns the number of the block that id labels.
 func (t *translator) label(id spirv.ID) int32 {
-	l := t.local(t.slots.get(id))
-	if l == nil || !l.isLabel {
+	l := t.local(id)
+	if l == nil || l.typ != nil {
 		panic(invalidf("%s is not a label of this function", t.describe(id)))
 	}
 	return l.block
@@ -99,19 +96,21 @@ func (t *translator) eachCase(in spirv.Switch, visit func(value uint64, target s
 
 // declaredType returns the type of the value id, whose definition may not have been translated yet.
 func (t *translator) declaredType(id spirv.ID) *spvType {
-	slot := t.slots.get(id)
-	if t.local(slot) == nil {
+	if t.isGlobal(id) {
 		return t.constant(id).typ
 	}
-	if len(t.types) == 0 {
-		t.types = zeroed(t.types, len(t.locals))
+	if t.types == nil {
+		t.types = map[spirv.ID]spirv.ID{}
 		for at := t.fn.start; at < t.fn.end; at += uint32(len(t.inst(at))) {
-			if in := t.inst(at); t.local(t.slots.get(in.Result())) != nil {
-				t.types[t.slots.get(in.Result())-t.fn.firstSlot] = in.ResultType()
+			if in := t.inst(at); in.ResultType() != 0 {
+				t.types[in.Result()] = in.ResultType()
 			}
 		}
 	}
-	return t.typeOf(t.types[slot-t.fn.firstSlot])
+	if t.types[id] == 0 {
+		panic(invalidf("%s is not defined here", t.describe(id)))
+	}
+	return t.typeOf(t.types[id])
 }
 
 func (t *translator) opBranch(in spirv.Branch) { t.b.Jump(t.target(in.TargetLabel())) }
@@ -125,7 +124,7 @@ func (t *translator) opSwitch(in spirv.Switch) {
 	t.eachCase(in, func(value uint64, target spirv.ID) {
 		cases = append(cases, nir.Case{Value: value, Target: t.target(target)})
 	})
-	t.b.Switch(t.operand(in.Selector()).Value, t.target(in.Default()), cases...)
+	t.b.Switch(t.operandOf(in.Selector(), t.declaredType(in.Selector())), t.target(in.Default()), cases...)
 }
 
 func (t *translator) opUnreachable(spirv.Unreachable) { t.b.Unreachable() }

@@ -73,7 +73,7 @@ func (t *translator) opCompositeInsert(in spirv.CompositeInsert) {
 }
 
 func (t *translator) isUndef(id spirv.ID) bool {
-	return t.slots.get(id)&globalSlot != 0 && t.global(id).kind == globalUndef
+	return t.isGlobal(id) && t.global(id).kind == globalUndef
 }
 
 func (t *translator) opCompositeConstruct(in spirv.CompositeConstruct) {

@@ -96,7 +96,7 @@ func (s *scope) constUint(id spirv.ID) uint64 {
 
 // tryConstUint returns the value of id if it is a constant integer or boolean of the module.
 func (s *scope) tryConstUint(id spirv.ID) (uint64, bool) {
-	if s.slots.get(id)&globalSlot == 0 {
+	if !s.isGlobal(id) {
 		return 0, false
 	}
 	g := s.global(id)

@@ -10,8 +10,7 @@ import (
 type indexer struct {
 	*Module
 	at        int
-	lastLocal uint32 // the last slot given to a result inside a function
-	groupWork int64  // the notes that decoration groups have made
+	groupWork int64 // the notes that decoration groups have made
 }
 
 func (m *Module) index() (err error) {
@@ -24,10 +23,11 @@ func (m *Module) index() (err error) {
 	m.functions, m.blocks = make([]function, 0, words/256+2), make([]blockRange, 0, words/64+4)
 	for x.at < words {
 		in := x.read()
-		check(in.Check())
+		if !isAlignment(in) {
+			check(in.Check())
+		}
 		if id := in.Result(); id != 0 {
-			x.define(id, globalSlot|uint32(len(m.globals)))
-			m.globals = append(m.globals, uint32(x.at))
+			x.define(id)
 		}
 		if in.Op() == spirv.OpFunction {
 			in = x.function(in)
@@ -47,57 +47,63 @@ func (m *Module) index() (err error) {
 	return nil
 }
 
+// isAlignment recognizes, whole, the commonest instruction outside functions, which saves a walk of the grammar.
+func isAlignment(in spirv.Inst) bool {
+	return in[0] == 4<<16|uint32(spirv.OpDecorate) && spirv.Decorate(in).Decoration() == spirv.DecorationAlignment
+}
+
 func (x *indexer) read() spirv.Inst {
 	in, err := x.binary.At(x.at)
 	check(err)
 	return in
 }
 
-func (x *indexer) define(id spirv.ID, slot uint32) {
-	if uint32(id) >= x.binary.Bound {
-		panic(invalidf("the id %d is not below the module's bound of %d", id, x.binary.Bound))
-	}
-	if x.slots.swap(id, slot) != 0 {
-		panic(invalidf("%s is defined twice", x.describe(id)))
+func (x *indexer) define(id spirv.ID) {
+	x.checkNew(id)
+	x.globals = append(x.globals, uint32(x.at))
+	x.slots.swap(id, uint32(len(x.globals)))
+}
+
+// checkNew refuses id as a result if it is out of range, or the module defines it already.
+func (m *Module) checkNew(id spirv.ID) {
+	if uint32(id)-1 >= m.binary.Bound-1 || m.isGlobal(id) {
+		panic(m.badResult(id))
 	}
 }
 
-// function indexes the function that head begins, and returns its OpFunctionEnd. The
-// instructions between are checked when they are translated.
+func (m *Module) badResult(id spirv.ID) *Error {
+	if id == 0 || uint32(id) >= m.binary.Bound {
+		return invalidf("the id %d is not between 0 and the module's bound of %d", id, m.binary.Bound)
+	}
+	return invalidf("%s is defined twice", m.describe(id))
+}
+
+// function finds the blocks of the function that head begins, and returns its OpFunctionEnd.
+// Of the instructions between it reads only the lengths: they are checked when they are translated.
 func (x *indexer) function(head spirv.Inst) spirv.Inst {
-	fn := function{id: head.Result(), start: uint32(x.at), firstSlot: x.lastLocal + 1, firstBlock: uint32(len(x.blocks))}
+	fn := function{id: head.Result(), start: uint32(x.at), firstBlock: uint32(len(x.blocks))}
 	if fn.id == 0 {
-		panic(invalidf("0 is no id"))
+		panic(x.badResult(0))
 	}
-	last := fn.start
-	endBlock := func() {
-		if n := len(x.blocks); n > int(fn.firstBlock) {
-			x.blocks[n-1].last = last
+	words, block := x.binary.Words, &blockRange{} // the parameters belong to no block
+	for at, n := x.at+len(head), 0; at < len(words); at += n {
+		if n = int(words[at] >> 16); n == 0 || n > len(words)-at {
+			x.at = at
+			x.read() // which says what is wrong
 		}
-	}
-	for x.at += len(head); x.at < len(x.binary.Words); {
-		in := x.read()
-		if id := in.Result(); id != 0 {
-			x.lastLocal++
-			x.define(id, x.lastLocal)
-		}
-		switch in.Op() {
+		switch spirv.Op(words[at]) {
 		case spirv.OpLine, spirv.OpNoLine, spirv.OpNop: // these may follow a terminator
 		case spirv.OpLabel:
-			endBlock()
-			last = uint32(x.at)
-			x.blocks = append(x.blocks, blockRange{label: last})
+			x.blocks = append(x.blocks, blockRange{uint32(at), uint32(at)})
+			block = &x.blocks[len(x.blocks)-1]
 		case spirv.OpFunctionEnd:
-			endBlock()
-			fn.end, fn.endSlot, fn.endBlock = uint32(x.at), x.lastLocal+1, uint32(len(x.blocks))
+			x.at, fn.end, fn.endBlock = at, uint32(at), uint32(len(x.blocks))
 			x.functions = append(x.functions, fn)
-			return in
+			return x.read()
 		default:
-			last = uint32(x.at)
+			block.last = uint32(at)
 		}
-		x.at += len(in)
 	}
-	x.at = int(fn.start)
 	panic(invalidf("the function has no OpFunctionEnd: the module may be cut off"))
 }
 

@@ -19,7 +19,7 @@ type Module struct {
 	entries      []entryPoint
 	strings      []uint32 // the offsets of the OpStrings
 
-	slots       idTable           // where each id's definition is kept
+	slots       idTable           // each module-level id's place in globals, from 1
 	noteHeads   idTable           // each id's last note, from 1
 	notes       []note            // names, decorations and execution modes
 	noteMembers map[uint32]uint32 // the member that a note is about, where a group has applied it to one
@@ -27,10 +27,6 @@ type Module struct {
 	functions   []function        // in the module's order
 	blocks      []blockRange      // of all functions
 }
-
-// A slot locates a definition: with globalSlot set, in Module.globals and scope.globals. Otherwise
-// it counts the results inside functions, from 1. Zero is an id that nothing defines.
-const globalSlot = 1 << 31
 
 type entryPoint struct {
 	name   string
@@ -43,11 +39,10 @@ func (e *entryPoint) isCompute() bool {
 	return e.model == spirv.ExecutionModelKernel || e.model == spirv.ExecutionModelGLCompute
 }
 
-// A function is the extent of an OpFunction in the module's words, slots and blocks.
+// A function is the extent of an OpFunction in the module's words and blocks.
 type function struct {
 	id                   spirv.ID
 	start, end           uint32
-	firstSlot, endSlot   uint32
 	firstBlock, endBlock uint32
 }
 
@@ -58,7 +53,7 @@ type blockRange struct{ label, last uint32 }
 // Module is in use; the IR that is made from it keeps none of it.
 func Open(data []byte, limits nir.Limits) (*Module, error) {
 	limits = limits.OrDefault()
-	const addressable = 1 << 32 // offsets and slots must fit in 31 bits
+	const addressable = 1 << 32 // offsets must fit in 31 bits
 	if most := min(limits.ModuleBytes, addressable); int64(len(data)) > most {
 		return nil, overLimit("the module's size in bytes", int64(len(data)), "ModuleBytes", most)
 	}
@@ -98,6 +93,9 @@ func (m *Module) Entries() []string {
 	}
 	return names
 }
+
+// isGlobal reports whether id is defined outside functions.
+func (m *Module) isGlobal(id spirv.ID) bool { return m.slots.get(id) != 0 }
 
 // inst returns the instruction at an offset that indexing has passed.
 func (m *Module) inst(offset uint32) spirv.Inst {

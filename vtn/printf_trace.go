@@ -268,12 +268,12 @@ func (s *scope) placeOf(in spirv.Inst, pointers map[spirv.ID]stringPlace) (place
 
 func (s *scope) constantPlace(id spirv.ID) (stringPlace, bool) {
 	slot := s.slots.get(id)
-	if slot&globalSlot == 0 {
+	if slot == 0 {
 		return stringPlace{}, false
 	}
-	g := &s.globals[slot&^globalSlot]
+	g := &s.globals[slot-1]
 	if g.kind == undeclared {
-		s.declare(slot &^ globalSlot)
+		s.declare(slot - 1)
 	}
 	if g.kind != globalAddress {
 		return stringPlace{}, false

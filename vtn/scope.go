@@ -79,26 +79,18 @@ func (m *Module) newScope(options Options) *scope {
 
 // global returns what the module-level id stands for.
 func (s *scope) global(id spirv.ID) *global {
-	slot := s.slots.get(id)
-	if slot&globalSlot == 0 {
-		panic(s.misplaced(id, slot))
+	i := s.slots.get(id) - 1
+	if uint(i) >= uint(len(s.globals)) || s.globals[i].kind < globalType {
+		s.settle(id, i)
 	}
-	g := &s.globals[slot&^globalSlot]
-	if g.kind < globalType {
-		s.settle(id, slot&^globalSlot)
-	}
-	return g
-}
-
-func (s *scope) misplaced(id spirv.ID, slot uint32) *Error {
-	if slot == 0 {
-		return invalidf("%s is not defined", s.describe(id))
-	}
-	return invalidf("%s is local to a function, and cannot be used here", s.describe(id))
+	return &s.globals[i]
 }
 
 // settle reads the declaration of id, the i'th, or refuses its use.
 func (s *scope) settle(id spirv.ID, i uint32) {
+	if !s.isGlobal(id) {
+		panic(invalidf("%s is not defined here", s.describe(id)))
+	}
 	g := &s.globals[i]
 	if g.kind == declaring {
 		panic(invalidf("%s is defined in terms of itself", s.describe(id)))
@@ -160,11 +152,10 @@ func (d *declarer) opFunction(in spirv.Function) {
 
 // functionIndex returns the place of the function id in m.functions, or -1.
 func (m *Module) functionIndex(id spirv.ID) int {
-	slot := m.slots.get(id)
-	if slot&globalSlot == 0 {
+	if !m.isGlobal(id) {
 		return -1
 	}
-	i, found := slices.BinarySearchFunc(m.functions, m.globals[slot&^globalSlot], func(fn function, start uint32) int {
+	i, found := slices.BinarySearchFunc(m.functions, m.globals[m.slots.get(id)-1], func(fn function, start uint32) int {
 		return cmp.Compare(fn.start, start)
 	})
 	if !found {
@@ -204,8 +195,8 @@ func (d *declarer) deferToUse() {
 
 // definition returns the module-level instruction that defines id, which must have the given opcode.
 func (m *Module) definition(id spirv.ID, op spirv.Op) spirv.Inst {
-	if slot := m.slots.get(id); slot&globalSlot != 0 {
-		if in := m.inst(m.globals[slot&^globalSlot]); in.Op() == op {
+	if slot := m.slots.get(id); slot != 0 {
+		if in := m.inst(m.globals[slot-1]); in.Op() == op {
 			return in
 		}
 	}

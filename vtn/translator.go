@@ -33,7 +33,7 @@ type translator struct {
 
 	// evaluating is set while a module-level instruction is translated. Its result goes to deferred.
 	evaluating bool
-	deferred   local
+	deferred   operand
 
 	constructed spirv.ID // the last OpCompositeConstruct
 	cl          clCall
@@ -44,7 +44,8 @@ type translator struct {
 
 // scratch is the storage that serves one function after another, and one module after another.
 type scratch struct {
-	locals    []local  // by slot, from the function's first
+	locals    []local  // in the order of their definitions
+	places    idTable  // each id's place in locals
 	hoisted   []uint32 // by global: the id of the value that top has made of it, or 0
 	touched   []uint32 // the entries of hoisted that are set
 	graph     flow.Graph
@@ -52,7 +53,7 @@ type scratch struct {
 	phis      []pendingPhi
 	arguments []nir.Value
 	incoming  []nir.Incoming
-	types     []spirv.ID // by slot: the result types, if a switch has needed them
+	types     map[spirv.ID]spirv.ID // of each result, once a switch has needed one
 }
 
 var translators = sync.Pool{New: func() any { return new(translator) }}
@@ -62,6 +63,9 @@ func (s *scope) newTranslator(ctx context.Context) *translator {
 	t.scope, t.ctx = s, ctx
 	t.hoisted = zeroed(t.hoisted, len(s.globals))
 	t.touched = t.touched[:0]
+	if len(t.places.dense) < len(s.slots.dense) {
+		t.places = newIDTable(&s.binary)
+	}
 	return t
 }
 
@@ -72,11 +76,12 @@ func (t *translator) release() {
 	clear(t.phis[:cap(t.phis)])
 	clear(t.arguments[:cap(t.arguments)])
 	clear(t.incoming[:cap(t.incoming)])
+	t.places.sparse, t.types = nil, nil
 	*t = translator{scratch: t.scratch}
 	translators.Put(t)
 }
 
-func zeroed[T local | spvBlock | uint32 | spirv.ID](s []T, n int) []T {
+func zeroed[T spvBlock | uint32](s []T, n int) []T {
 	s = slices.Grow(s[:0], n)[:n]
 	clear(s)
 	return s
@@ -123,11 +128,11 @@ func (t *translator) build(j job) (err error) {
 func (t *translator) reset(signature *spvType) {
 	t.returns, t.block, t.spent = signature.elem, 0, 0
 	t.texels = nil
-	t.locals = zeroed(t.locals, int(t.fn.endSlot-t.fn.firstSlot))
+	t.locals = t.locals[:0]
 	for _, i := range t.touched {
 		t.hoisted[i] = 0
 	}
-	t.touched, t.phis, t.types = t.touched[:0], t.phis[:0], t.types[:0]
+	t.touched, t.phis, t.types = t.touched[:0], t.phis[:0], nil
 	t.printf, t.stack = printfState{}, dynamicStack{}
 }
 

@@ -15,16 +15,14 @@ type operand struct {
 // A local is what an id inside a function stands for: an operand, or with no type a block.
 type local struct {
 	operand
-	block   int32 // where it is defined
-	isLabel bool
+	id    spirv.ID
+	block int32 // where it is defined
 }
 
-// local returns the entry of id if it belongs to the function being built, or else nil.
-func (t *translator) local(slot uint32) *local {
-	if t.evaluating {
-		return nil
-	}
-	if i := slot - t.fn.firstSlot; uint(i) < uint(len(t.locals)) {
+// local returns what the function being built has defined id as so far, or nil.
+// An entry of places counts only if it leads back to id, so none ever needs clearing.
+func (t *translator) local(id spirv.ID) *local {
+	if i := t.places.get(id); uint(i) < uint(len(t.locals)) && t.locals[i].id == id {
 		return &t.locals[i]
 	}
 	return nil
@@ -32,13 +30,12 @@ func (t *translator) local(slot uint32) *local {
 
 // operand returns the value id, of any type.
 func (t *translator) operand(id spirv.ID) operand {
-	slot := t.slots.get(id)
-	l := t.local(slot)
+	l := t.local(id)
 	switch {
 	case l == nil:
-		return t.globalOperand(id, slot)
+		return t.globalOperand(id)
 	case l.typ == nil:
-		panic(invalidf("%s is not a value, or is used before it is defined", t.describe(id)))
+		panic(invalidf("the label %s is not a value", t.describe(id)))
 	case l.block != t.block && !t.graph.Dominates(l.block, t.block):
 		panic(invalidf("the definition of %s does not dominate this use", t.describe(id)))
 	}
@@ -145,18 +142,20 @@ func (t *translator) bindAs(v nir.Value, typ *spvType) {
 }
 
 func (t *translator) set(id spirv.ID, v nir.Value, typ *spvType) {
-	l := &t.deferred
-	if !t.evaluating {
-		if l = t.local(t.slots.get(id)); l == nil {
-			panic(invalidf("0 is no id"))
-		}
+	if t.evaluating {
+		t.deferred = operand{v, typ}
+		return
 	}
-	*l = local{operand: operand{v, typ}, block: t.block}
+	if t.checkNew(id); t.local(id) != nil {
+		panic(t.badResult(id))
+	}
+	t.places.swap(id, uint32(len(t.locals)))
+	t.locals = append(t.locals, local{operand{v, typ}, id, t.block})
 }
 
 // globalOperand returns a module-level value. It is made once in each function that uses it.
-func (t *translator) globalOperand(id spirv.ID, slot uint32) operand {
-	g, i := t.global(id), slot&^globalSlot
+func (t *translator) globalOperand(id spirv.ID) operand {
+	g, i := t.global(id), t.slots.get(id)-1
 	if g.kind == globalDeferred {
 		return t.buildDeferred(g)
 	}
@@ -225,7 +224,7 @@ func (t *translator) buildDeferred(g *global) operand {
 	}
 	t.dispatch(t.in)
 	t.in, t.evaluating = in, false
-	return t.deferred.operand
+	return t.deferred
 }
 
 //vtn:dispatch translator.undef
