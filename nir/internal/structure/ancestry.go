@@ -16,7 +16,7 @@ func (a *ancestry) add(parent int32) int32 {
 	}
 	child.parent = parent
 	child.depth++
-	*a = append(t, child)
+	*a = append(*a, child)
 	return int32(len(t))
 }
 
