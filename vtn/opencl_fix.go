@@ -37,6 +37,9 @@ var clFixes = [...]clFix{
 	{spirv.CLOpLgamma, 32, (*clCall).fixLgamma},
 	{spirv.CLOpLgammaR, 32 | 64, (*clCall).fixLgamma},
 	{spirv.CLOpTgamma, 32 | 64, (*clCall).tgamma},
+	{spirv.CLOpFma, 32, (*clCall).softFMA},
+	{spirv.CLOpLength, 32, (*clCall).fixLength},
+	{spirv.CLOpDistance, 32, (*clCall).fixLength},
 	{spirv.CLOpNormalize, 32 | 64, (*clCall).fixNormalize},
 }
 
@@ -108,7 +111,7 @@ func (c *clCall) fixTanpi() (result, _ nir.Value) {
 // fixUnderflow gives an exponential its denormal results, as f(x + 64) * f(-64); that sum is exact.
 // The function doubles when x grows by octave.
 func (c *clCall) fixUnderflow(octave, atMinus64 float64) (result, _ nir.Value) {
-	if c.target.FlushDenormals {
+	if c.flushes() {
 		return c.callLibclc(c.op, c.operands())
 	}
 	tiny := c.FLt(c.x, c.float(-125.99*octave))
@@ -122,8 +125,8 @@ func (c *clCall) fixRemainder() (result, quotient nir.Value) {
 	switch {
 	case c.x.Bits() == 64:
 		return c.remainderOfHuge()
-	case c.target.FlushDenormals:
-		return c.callLibclc(c.op, c.operands())
+	case c.flushes():
+		return c.callLibclc(c.op, []nir.Value{c.x, c.flushed(c.y)})
 	}
 	return c.remainderByTiny()
 }
@@ -154,7 +157,7 @@ func (c *clCall) remainderByTiny() (result, quotient nir.Value) {
 // fixLgamma stores 0 as the sign at a pole. For float it also mirrors -inf, and the negative
 // numbers so close to zero that the function is even there.
 func (c *clCall) fixLgamma() (result, sign nir.Value) {
-	x := c.x
+	x := c.flushed(c.x)
 	if x.Bits() == 32 {
 		x = c.BCSel(c.IOr(c.FLt(c.FAbs(x), c.float(0x1p-30)), c.isInf(x)), c.FAbs(x), x)
 	}
@@ -165,14 +168,6 @@ func (c *clCall) fixLgamma() (result, sign nir.Value) {
 		sign = c.BCSel(c.IAnd(c.FLt(c.x, c.float(0)), c.FLt(c.float(-1), c.x)), c.Imm32(-1), sign)
 	}
 	return result, c.BCSel(c.IAnd(c.FGe(c.float(0), c.x), c.isWhole(c.x)), c.Imm32(0), sign)
-}
-
-// fixNormalize keeps a scalar NaN.
-func (c *clCall) fixNormalize() (result, _ nir.Value) {
-	if c.x.Lanes() > 1 {
-		return c.callLibclc(c.op, c.operands())
-	}
-	return c.BCSel(c.FLt(c.float(0), c.FAbs(c.x)), c.copySign(c.float(1), c.x), c.x), nir.Value{}
 }
 
 // ldexp multiplies by three powers of two, which together span the range. The last is the most
