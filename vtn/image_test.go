@@ -307,10 +307,24 @@ func TestVulkanStorageImages(t *testing.T) {
 	}
 }
 
+func TestImagesThatAreOnlyTranslated(t *testing.T) {
+	for declaration, text := range map[string]string{
+		"Cube 0 0 0 2 Rgba8": "image_load cannot be executed on a cube image",
+		"3D 0 0 0 2 Rgb10A2": "image_load cannot be executed on an image of the format rgb10_a2",
+	} {
+		k := spvtest.Kernel{
+			Decls: "%Image = OpTypeImage %f32 " + declaration,
+			Body:  "%image = OpUndef %Image\n%r = OpImageRead %v4f32 %image v3u32:0,0,0",
+		}
+		failsToRun(t, spvtest.Shader(t, k.Assemble(t), vtn.Options{}), exec.Launch{}, nir.ErrUnsupported, text)
+	}
+}
+
 func TestVulkanTextures(t *testing.T) {
-	const want = "v4f32:4,8,2,1 f32:8 f32:4 f32:3.75 f32:4 f32:2"
+	const want = "v4f32:4,8,2,1 f32:8 f32:4 f32:3.75 f32:4 f32:2 f32:6"
 	im, out := imageOf(t, "2d 2x2x1 R FLOAT v4f32:1,2,4,8"), zerosLike(t, want)
 	linear, mirrored := exec.Sampler{Normalized: true, Filter: nir.FilterLinear}, exec.Sampler{Normalized: true, Addressing: nir.AddressingMirroredRepeat}
-	launch := resourcesOf(0, []exec.Arg{im, linear}, []exec.Arg{im}, []exec.Arg{mirrored}, []exec.Arg{out})
+	line := imageOf(t, "1d_buffer 2x1x1 R FLOAT v2f32:5,6")
+	launch := resourcesOf(0, []exec.Arg{im, linear}, []exec.Arg{im}, []exec.Arg{mirrored}, []exec.Arg{line}, []exec.Arg{out})
 	compiledKernel{"images/textures", "main"}.expect(t, launch, out, want)
 }

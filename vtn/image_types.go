@@ -68,8 +68,13 @@ func (d *declarer) opTypeImage(in spirv.TypeImage) {
 
 func (d *declarer) opTypeSampler(spirv.TypeSampler) { d.defineOpaque("sampler_t", 1) }
 
+// Before SPIR-V 1.6 a texel buffer is declared as a sampled image, though it has no sampler.
 func (d *declarer) opTypeSampledImage(in spirv.TypeSampledImage) {
-	d.defineOpaque("sampled_"+imageName(d.imageType(in.ImageType())), 2)
+	if image := d.imageType(in.ImageType()); image.Dim() == spirv.DimBuffer {
+		d.defineOpaque(imageName(image), 1)
+	} else {
+		d.defineOpaque("sampled_"+imageName(image), 2)
+	}
 }
 
 // imageType returns the declaration of the image type id.
@@ -115,7 +120,8 @@ func (t *translator) opSampledImage(in spirv.SampledImage) {
 }
 
 func (t *translator) pairWithSampler(image, sampler spirv.ID, result spirv.Op) {
-	t.defineHandle(t.b.Vec(t.handleOf(image, spirv.OpTypeImage).Value, t.handleOf(sampler, spirv.OpTypeSampler).Value), result)
+	pair := t.b.Vec(t.handleOf(image, spirv.OpTypeImage).Value, t.handleOf(sampler, spirv.OpTypeSampler).Value)
+	t.defineHandle(pair.Slice(0, t.resultShape().Lanes()), result)
 }
 
 func (t *translator) opImage(in spirv.Image) {
@@ -151,7 +157,10 @@ func (t *translator) image(id spirv.ID) imageValue {
 
 func (t *translator) sampledImage(id spirv.ID) (im imageValue, sampler nir.Value) {
 	x := t.handleOf(id, spirv.OpTypeSampledImage)
-	return t.newImage(x.Lane(0), t.imageType(spirv.TypeSampledImage(x.typ.decl).ImageType())), x.Lane(1)
+	if im = t.newImage(x.Lane(0), t.imageType(spirv.TypeSampledImage(x.typ.decl).ImageType())); im.dim == nir.ImageDimBuffer {
+		panic(invalidf("a sampler cannot read a buffer image"))
+	}
+	return im, x.Lane(1)
 }
 
 // withLayer adds a lane for the layer to a number of axes, if im is an array.

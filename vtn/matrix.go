@@ -64,19 +64,14 @@ func (t *translator) opTranspose(in spirv.Transpose) {
 
 func (t *translator) opMatrixTimesScalar(in spirv.MatrixTimesScalar) {
 	t.applyFlags()
-	scalar := t.value(in.Scalar())
+	if t.resultType().isCooperative() {
+		t.scaleCooperative(in.Matrix(), in.Scalar())
+		return
+	}
+	m, scalar := t.columnsOf(in.Matrix()), t.floatValue(in.Scalar())
 	if scalar.Lanes() != 1 {
 		panic(invalidf("%s is not a scalar", t.describe(in.Scalar())))
 	}
-	if typ := t.dataType(in.ResultType()); typ.isCooperative() {
-		multiply := nir.IMul
-		if typ.elem.kind == typeFloat {
-			multiply = nir.FMul
-		}
-		t.eachElement(typ, []operand{t.operand(in.Matrix())}, func(x []operand) nir.Value { return t.b.ALU(multiply, x[0].Value, scalar) })
-		return
-	}
-	m := t.columnsOf(in.Matrix())
 	t.defineColumns(newColumnMatrix(len(m), func(i int) nir.Value { return t.b.FMul(m[i], scalar) }))
 }
 
