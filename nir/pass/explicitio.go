@@ -50,8 +50,8 @@ func explicitIO(ctx context.Context, s *nir.Shader, o Options) error {
 			again = structured[f] && Structurize(f) && len(f.Locals()) > 0
 		}
 	}
-	for _, f := range s.Funcs {
-		lowerAgain(f, o.Target.Lower) // the new arithmetic may be of a kind that the target lacks
+	if err := restoreLowerings(ctx, s, o); err != nil { // the target may lack the new arithmetic
+		return err
 	}
 	return layout.finish()
 }

@@ -47,9 +47,3 @@ func restoreLowerings(ctx context.Context, s *nir.Shader, o Options) error {
 	}
 	return nil
 }
-
-// lowerAgain is restoreLowerings for one function, and without a limit.
-func lowerAgain(f *nir.Func, asked nir.Lowerings) {
-	s := &nir.Shader{PointerBits: f.PointerBits(), Funcs: []*nir.Func{f}}
-	_ = restoreLowerings(context.Background(), s, Options{Target: nir.Target{Lower: asked}, Limits: nir.Limits{Instructions: 1 << 40}})
-}
