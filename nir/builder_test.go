@@ -70,7 +70,7 @@ func TestBuilderSplitsBlocksForIfAndFor(t *testing.T) {
 	c, n := f.Value(1), f.Value(2)
 	b := nir.After(n)
 	end := b.If(c, func() nir.Value { return b.INeg(n) }, func() nir.Value { return n })
-	b.For(n, end, n, func(i nir.Value) { b.INot(i) })
+	b.For(n, end, n, func(i nir.Value) { b.Mov(i) })
 	wantBody(t, f, `
 		1 %c = undefined
 		32 %n = undefined
@@ -87,7 +87,7 @@ func TestBuilderSplitsBlocksForIfAndFor(t *testing.T) {
 		%more = ult %i, %end
 		goto_if %more, body, rest
 	block body:
-		inot %i
+		mov %i
 		%next = iadd %i, %n
 		goto header
 	block rest:

@@ -153,9 +153,7 @@ func (d *decoder) instruction(f *Func, block, id uint32) Op {
 		d.appendCases(f)
 	default:
 		start := len(f.words)
-		for _, word := range fm.words { // too few for a call of copy to pay
-			f.words = append(f.words, word)
-		}
+		f.words = append(f.words, fm.words...)
 		for _, patch := range fm.patches {
 			f.words[start+patch.index] = d.reference(f, patch)
 		}

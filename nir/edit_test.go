@@ -18,8 +18,8 @@ func find(f *nir.Func, op nir.Op) nir.Value {
 }
 
 func TestReplaceWithForwardsUsesAndTheirSwizzles(t *testing.T) {
-	f := parseBody(t, "32x2 %v = undefined\n%a = ineg %v\n%b = inot %v\n%c = iabs %v\niadd %a.yx, %b")
-	a, b, c := find(f, nir.INeg), find(f, nir.INot), find(f, nir.IAbs)
+	f := parseBody(t, "32x2 %v = undefined\n%a = ineg %v\n%b = mov %v\n%c = iabs %v\niadd %a.yx, %b")
+	a, b, c := find(f, nir.INeg), find(f, nir.Mov), find(f, nir.IAbs)
 	a.ReplaceWith(b)
 	b.ReplaceWith(c)
 	if a.IsValid() || a.Current() != c {
