@@ -1,12 +1,10 @@
 package spv2nir
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
@@ -47,7 +45,7 @@ func explainForeign(data []byte) string {
 	switch {
 	case len(data) == 0:
 		return "the input is empty"
-	case strings.HasPrefix("\x03\x02\x23", head) || strings.HasPrefix("\x07\x23\x02", head):
+	case len(data) < 4 && (data[0] == spirv.Magic&0xff || data[0] == spirv.Magic>>24):
 		return fmt.Sprintf("the module is cut off after %d bytes", len(data))
 	}
 	for _, m := range binaryMistakes {
@@ -55,7 +53,7 @@ func explainForeign(data []byte) string {
 			return intro + m.advice
 		}
 	}
-	if line, _, _ := bytes.Cut(data[:len(head)], []byte("\n")); utf8.Valid(line) {
+	if !strings.Contains(head, "\x00") {
 		for _, m := range textMistakes {
 			if slices.ContainsFunc(m.signs, func(sign string) bool { return strings.Contains(head, sign) }) {
 				return intro + m.advice

@@ -43,7 +43,7 @@ func (b *binder) bind(l *Launch) error {
 	case vulkan:
 		params = make([]spv2nir.Arg, count)
 	case count != len(params):
-		return argumentError(fmt.Sprintf("the kernel takes %d arguments, and the launch has %d", len(params), count))
+		return argumentError(fmt.Sprintf("wrong number of arguments: the kernel takes %d, and the launch has %d", len(params), count))
 	}
 	for i, param := range params {
 		err := b.bindArg(l, i, param)

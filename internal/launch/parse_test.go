@@ -119,7 +119,7 @@ func TestFaults(t *testing.T) {
 		`{global: 1}`:                    "f:1:2: this is not JSON: invalid character 'g'",
 		`{"global": [1]`:                 "f:1:15: the JSON is cut off",
 		`7`:                              `f:1:1: expected a launch or a list of them, found "7"`,
-		`{"kernel": "é", "gloabl": [1]}`: `f:1:17: a launch has no field "gloabl"; did you mean "global"?`,
+		`{"kernel": "é", "golbal": [1]}`: `f:1:17: a launch has no field "golbal"; did you mean "global"?`,
 		`{"local": [1], "local": [2]}`:   `f:1:16: the field "local" is given twice`,
 		`{"global": [1, 2, 3, 4]}`:       `"global" takes 1 to 3 numbers`,
 		`{"global": [4, -1]}`:            `f:1:16: expected a whole number from 1`,

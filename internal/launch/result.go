@@ -53,10 +53,10 @@ func (p *Printer) Print(r *Result) error {
 // Close ends the output.
 func (p *Printer) Close() error {
 	if p.json && p.printed == 0 {
-		p.out.WriteString("[")
+		fmt.Fprint(p.out, "[")
 	}
 	if p.json {
-		p.out.WriteString("]\n")
+		fmt.Fprint(p.out, "]\n")
 	}
 	return p.out.Flush()
 }
@@ -76,18 +76,18 @@ func (p *Printer) printJSON(r *Result) {
 		fmt.Fprintf(p.out, `"error": %s}`, jsonString(r.Err.Error()))
 		return
 	}
-	p.out.WriteString(`"args": [`)
+	fmt.Fprint(p.out, `"args": [`)
 	for i, o := range r.Args {
 		if i > 0 {
-			p.out.WriteString(", ")
+			fmt.Fprint(p.out, ", ")
 		}
 		if o == nil {
-			p.out.WriteString("null")
+			fmt.Fprint(p.out, "null")
 			continue
 		}
-		p.out.WriteString(`{"hex": "`)
+		fmt.Fprint(p.out, `{"hex": "`)
 		_, _ = hex.NewEncoder(p.out).Write(o.Data) // Flush reports it
-		p.out.WriteString(`"}`)
+		fmt.Fprint(p.out, `"}`)
 	}
 	fmt.Fprintf(p.out, `], "printf": %s}`, jsonString(r.Printf))
 }
@@ -96,9 +96,9 @@ func (p *Printer) printText(r *Result) {
 	if p.total > 1 && r.Err == nil {
 		fmt.Fprintf(p.out, "// launch %d: %s\n", p.printed, quote.IfNeeded(r.Kernel))
 	}
-	p.out.WriteString(r.Printf)
+	fmt.Fprint(p.out, r.Printf)
 	if r.Printf != "" && !strings.HasSuffix(r.Printf, "\n") {
-		p.out.WriteString("\n")
+		fmt.Fprint(p.out, "\n")
 	}
 	for _, o := range r.Args {
 		if o != nil {
@@ -121,11 +121,10 @@ func (o *Output) print(out *bufio.Writer) {
 		if column += len(separator) + len(text); column >= width && separator != "" {
 			separator, column = ",\n  ", 2+len(text)
 		}
-		out.WriteString(separator)
-		out.WriteString(text)
+		fmt.Fprint(out, separator, text)
 		separator = ", "
 	}
-	out.WriteString("}\n")
+	fmt.Fprint(out, "}\n")
 }
 
 func (t Type) formatValue(value []byte) string {

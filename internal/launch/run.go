@@ -51,8 +51,8 @@ type kernel struct {
 // Run runs l on fresh memory, between the program's initializers and finalizers.
 func (r *Runner) Run(ctx context.Context, l *Launch) *Result {
 	result := &Result{Kernel: cmp.Or(l.Kernel, r.Kernel), Err: l.Err}
-	if names := r.launchable(); result.Kernel == "" && len(names) == 1 {
-		result.Kernel = names[0]
+	if result.Kernel == "" {
+		result.Kernel = r.onlyKernel()
 	}
 	if result.Err == nil {
 		var printed boundedText
@@ -62,9 +62,19 @@ func (r *Runner) Run(ctx context.Context, l *Launch) *Result {
 	return result
 }
 
-func (r *Runner) launchable() []string {
-	automatic := slices.Concat(r.Program.Initializers(), r.Program.Finalizers())
-	return slices.DeleteFunc(r.Program.Kernels(), func(name string) bool { return slices.Contains(automatic, name) })
+// onlyKernel returns the one kernel that is no initializer or finalizer, if there is just one.
+func (r *Runner) onlyKernel() (only string) {
+	automatic := slices.Sorted(slices.Values(slices.Concat(r.Program.Initializers(), r.Program.Finalizers())))
+	for _, name := range r.Program.Kernels() {
+		if _, ok := slices.BinarySearch(automatic, name); ok {
+			continue
+		}
+		if only != "" {
+			return ""
+		}
+		only = name
+	}
+	return only
 }
 
 func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *boundedText) ([]*Output, error) {

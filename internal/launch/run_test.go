@@ -136,7 +136,7 @@ func TestWrongArguments(t *testing.T) {
 	const signature = "saxpy(float a, global const float* restrict x, global float* y)"
 	r := runnerFor(t, testenv.Testdata(t, "saxpy.spv"), noLibclc)
 	for words, want := range map[string]string{
-		"1 2":          "the kernel takes 3 arguments, and the launch has 2",
+		"1 2":          "the kernel takes 3, and the launch has 2",
 		"1,2 2 3":      `argument 0 "a" takes a value of type float (4 bytes), not a value of 8 bytes`,
 		"1 local=4 3":  `argument 1 "x" takes a buffer, not local memory`,
 		"null 2 3":     `(4 bytes), not null`,

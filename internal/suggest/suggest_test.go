@@ -9,7 +9,7 @@ func TestNearest(t *testing.T) {
 	names := []string{"dce", "cse", "structurize", "explicit-io", "global", "local", "x"}
 	for word, want := range map[string]string{
 		"dec": "dce", "DCE": "dce", "structurise": "structurize", "explicit_io": "explicit-io",
-		"struct": "structurize", "gloabl": "global", "locals": "local", "X": "x",
+		"struct": "structurize", "golbal": "global", "locals": "local", "X": "x",
 		"y": "", "": "", "banana": "", strings.Repeat("a", 1<<20): "",
 	} {
 		if got, ok := Nearest(word, names); got != want || ok != (want != "") {
