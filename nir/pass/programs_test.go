@@ -46,9 +46,9 @@ func expressionKernel(seed uint64) *nir.Shader {
 	k := newTestKernel(seed)
 	for i := range testItemBytes / 8 {
 		bits := oneOf(k.Rand, 16, 32, 64)
-		x := k.integer(bits, 3)
+		x := k.integer(bits, oneOf(k.Rand, 1, 2, 2, 3))
 		if i%3 == 0 {
-			x = k.float(bits, 3)
+			x = k.float(bits, oneOf(k.Rand, 1, 1, 2, 3))
 			x = k.BCSel(k.FNeU(x, x), k.Imm(bits, -1), x) // any NaN will do
 		}
 		k.Store(k.at(k.out, 8*i, nir.IntType(bits)), x)

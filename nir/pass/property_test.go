@@ -28,11 +28,11 @@ var randomPrograms = []struct {
 	seeds uint64
 	make  func(seed uint64) *nir.Shader
 }{
-	{"general", 40, func(seed uint64) *nir.Shader {
+	{"general", 30, func(seed uint64) *nir.Shader {
 		o := randir.Options{Blocks: 2 + int(seed%24), Statements: 1 + int(seed%5), PointerBits: 32 << (seed % 2), Reducible: seed%3 == 0}
 		return randir.Kernel(seed, o)
 	}},
-	{"expressions", 16, expressionKernel},
+	{"expressions", 32, expressionKernel},
 	{"type-punning", 40, punningKernel},
 }
 

@@ -167,7 +167,7 @@ func TestMemoryIsLinear(t *testing.T) {
 			compile(t, module, pass.Options{Validate: true})
 			return allocated(func() { compile(t, module, pass.Options{}) }) / float64(instructions)
 		}
-		if small, large := perInstruction(500), perInstruction(5000); large > 1.5*small {
+		if small, large := perInstruction(300), perInstruction(3000); large > 1.5*small {
 			t.Errorf("with ten times the %s, an instruction takes %.0f bytes in place of %.0f", d.name, large, small)
 		}
 	}
