@@ -162,3 +162,22 @@ func TestCancel(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func BenchmarkFull(b *testing.B) {
+	libclc := &spv2nir.Libclc{Path: testenv.Libclc(b, 64)}
+	for _, name := range []string{"sin.float", "pow.double", "fract.float.*", "OpConvertFToS.float*.int*.rtp", "vstore_half.float.*", "s_mad_sat.int*"} {
+		b.Run(name, func(b *testing.B) {
+			inputs := 0
+			for b.Loop() {
+				report, err := conform.Run(b.Context(), conform.Options{Names: []string{name}, Full: true, Compile: spv2nir.Options{Libclc: libclc, Jobs: 1}})
+				if err != nil {
+					b.Fatal(err)
+				}
+				for _, r := range report.Results {
+					inputs += r.Inputs
+				}
+			}
+			b.ReportMetric(float64(inputs)/b.Elapsed().Seconds(), "inputs/s")
+		})
+	}
+}

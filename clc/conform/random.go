@@ -134,7 +134,7 @@ func powerInRange(s *source, t *trial) {
 		return
 	}
 	exponent := float64(s.between(f.MinExp()-f.FractionBits()-2, f.MaxExp()+1)) + s.Float64()
-	y := refmath.Of(exponent).Div(refmath.Log2(math.Abs(t.float(0)))).Float64()
+	y := exponent / math.Log2(math.Abs(t.float(0)))
 	switch {
 	case !t.operands[1].element.IsFloat():
 		t.in[1][0], _ = intOf(clc.Int).FromFloat(y, refmath.ToZero)

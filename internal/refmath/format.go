@@ -80,7 +80,12 @@ func (f Format) Decode(bits uint64) float64 {
 }
 
 // Encode returns the bits of the number nearest to x.
-func (f Format) Encode(x float64) uint64 { return f.Round(Of(x), ToEven) }
+func (f Format) Encode(x float64) uint64 {
+	if f == Double && !math.IsNaN(x) {
+		return math.Float64bits(x)
+	}
+	return f.Round(Of(x), ToEven)
+}
 
 // Nearest returns the number nearest to r.
 func (f Format) Nearest(r Real) float64 { return f.Decode(f.Round(r, ToEven)) }
