@@ -70,14 +70,18 @@ func (b *Builder) Move(v Value) {
 }
 
 func (b *Builder) link(id uint32) {
-	f := b.f
-	prev := f.blocks[b.block].last
+	instrs, block := b.f.instrs, &b.f.blocks[b.block]
+	fromNext := &block.last
 	if b.before != 0 {
-		prev = f.instrs[b.before].prev
+		fromNext = &instrs[b.before].prev
 	}
-	f.instrs[id].block = b.block
-	f.join(b.block, prev, id)
-	f.join(b.block, id, b.before)
+	prev, fromPrev := *fromNext, &block.first
+	if prev != 0 {
+		fromPrev = &instrs[prev].next
+	}
+	in := &instrs[id]
+	in.block, in.prev, in.next = b.block, prev, b.before
+	*fromPrev, *fromNext = id, id
 }
 
 // beginOperands returns the nsrc of an instruction whose n sources are about to be appended.
@@ -93,8 +97,14 @@ func (f *Func) beginOperands(n int) uint16 {
 func (b *Builder) insert(op Op, shape Shape, nsrc uint16) Value {
 	f := b.f
 	id := uint32(len(f.instrs))
-	f.instrs = append(f.instrs, instr{op: op, shape: shape, nsrc: nsrc, args: uint32(len(f.words))})
-	b.link(id)
+	if block := &f.blocks[b.block]; b.before == 0 && block.last != 0 { // the usual case: link, without the call
+		f.instrs[block.last].next = id
+		f.instrs = append(f.instrs, instr{op, shape, 0, nsrc, uint32(len(f.words)), b.block, block.last, 0})
+		block.last = id
+	} else {
+		f.instrs = append(f.instrs, instr{op: op, shape: shape, nsrc: nsrc, args: uint32(len(f.words))})
+		b.link(id)
+	}
 	if b.pos != 0 {
 		f.setPos(id, b.pos)
 	}
@@ -120,17 +130,34 @@ func (b *Builder) whole(v Value) uint32 {
 
 // emit adds an instruction other than an ALU one, unchecked.
 func (b *Builder) emit(op Op, shape Shape, srcs []Value, data ...uint32) Value {
-	var room [8]uint32
-	ids := room[:0]
-	for _, src := range srcs {
-		ids = append(ids, b.whole(src))
+	f := b.f
+	for i := range srcs {
+		if srcs[i].lanes != 0 || srcs[i].f != f {
+			return b.emitSwizzled(op, shape, srcs, data)
+		}
 	}
-	v := b.insert(op, shape, b.f.beginOperands(len(ids)))
-	b.f.words = append(append(b.f.words, ids...), data...)
+	v := b.insert(op, shape, f.beginOperands(len(srcs)))
+	words := f.words
+	for i := range srcs {
+		words = append(words, srcs[i].id)
+	}
+	for _, word := range data { // too few to be worth a call of memmove
+		words = append(words, word)
+	}
+	f.words = words
 	if op.IsTerminator() {
 		b.f.tree = nil
 	}
 	return v
+}
+
+func (b *Builder) emitSwizzled(op Op, shape Shape, srcs []Value, data []uint32) Value {
+	var room [8]Value
+	whole := room[:0]
+	for _, src := range srcs {
+		whole = append(whole, Value{f: b.f, id: b.whole(src)})
+	}
+	return b.emit(op, shape, whole, data...)
 }
 
 // intrinsic is emit with checks. It takes from shape only what the sources leave open.
@@ -182,49 +209,71 @@ func (b *Builder) Convert(op Op, x Value, bits int, flags Flags) Value {
 func (b *Builder) alu(op Op, bits uint8, flags Flags, srcs []Value) Value {
 	f, info := b.f, &ops[op]
 	require(info.kind == kindALU && len(srcs) == len(info.srcs) && op != Vec, "the op is no ALU op with that many sources")
-	lanes := 1
-	for _, src := range srcs {
-		require(src.f == f, "a source is missing or belongs to another function")
-		lanes = max(lanes, src.Lanes())
+	var shapes [3]Shape
+	var bound binding
+	for i := range srcs {
+		require(srcs[i].f == f, "a source is missing or belongs to another function")
+		shapes[i] = srcs[i].Shape()
+		bound.lanes = max(bound.lanes, shapes[i].lanes)
 	}
 	var words [3]uint32
-	var bound binding
-	for i, src := range srcs {
-		if src = src.Splat(lanes); !bound.match(info.srcs[i], src.Shape()) {
-			must(fmt.Errorf("%s cannot take %s bits as source %d", op, src.Shape(), i))
+	for i, want := range info.srcs {
+		size := shapes[i].bits
+		if want.bits == same {
+			if bound.bits == 0 {
+				bound.bits = size
+			}
+			want.bits = bound.bits
 		}
-		words[i] = f.encodeSrc(src)
+		if size != want.bits || !want.class.admits(size) {
+			must(fmt.Errorf("%s cannot take %s bits as source %d", op, shapes[i], i))
+		}
+		if words[i] = srcs[i].id; srcs[i].lanes != 0 || shapes[i].lanes != bound.lanes {
+			words[i] = f.encodeSrc(srcs[i].Splat(int(bound.lanes)))
+		}
 	}
 	shape := bound.complete(info.result, Shape{bits: bits})
 	require(info.result.class.admits(shape.bits), "a conversion cannot give that bit size")
 	v := b.insert(op, shape, uint16(len(srcs)))
 	v.instr().flags = flags & info.flags
-	f.words = append(f.words, words[:len(srcs)]...)
+	for _, word := range words[:len(srcs)] {
+		f.words = append(f.words, word)
+	}
 	return v
 }
 
 // Vec gathers the lanes of its parts into one vector. If all come from one instruction, it
 // returns a view of that and adds nothing.
 func (b *Builder) Vec(parts ...Value) Value {
-	var lanes [MaxLanes]Value
-	n, oneDef, swizzle := 0, true, uint64(0)
-	for _, part := range parts {
-		require(part.f == b.f && part.Bits() == parts[0].Bits() && part.Bits() != 0, "the parts of a vector differ in bit size")
-		require(n+part.Lanes() <= MaxLanes, "a vector has more than 16 lanes")
-		oneDef = oneDef && part.id == parts[0].id
-		for i := range part.Lanes() {
-			lanes[n] = part.Lane(i)
-			swizzle |= uint64(part.Channel(i)) << (4 * n)
+	require(len(parts) > 0 && parts[0].f == b.f, "a vector has no lanes")
+	f, bits := b.f, parts[0].instr().shape.bits
+	var ids [MaxLanes]uint32
+	var n uint8
+	oneDef, swizzle := true, uint64(0)
+	for i := range parts {
+		part := &parts[i]
+		require(part.f == f && part.instr().shape.bits == bits && bits != 0, "the parts of a vector differ in bit size")
+		lanes, own := part.lanes, part.swizzle
+		if lanes == 0 {
+			lanes = part.instr().shape.lanes
+			own = identity & (1<<(4*lanes) - 1)
+		}
+		require(n+lanes <= MaxLanes, "a vector has more than 16 lanes")
+		oneDef, swizzle = oneDef && part.id == parts[0].id, swizzle|own<<(4*n)
+		for ; lanes > 0; lanes-- {
+			ids[n%MaxLanes] = part.id
 			n++
 		}
 	}
-	require(n > 0, "a vector has no lanes")
 	if oneDef {
-		return parts[0].Def().pick(uint8(n), swizzle)
+		return parts[0].Def().pick(n, swizzle)
 	}
-	v := b.insert(Vec, ShapeOf(parts[0].Bits(), n), uint16(n))
-	for _, lane := range lanes[:n] {
-		b.f.words = append(b.f.words, b.f.encodeSrc(lane))
+	v := b.insert(Vec, Shape{bits, n}, uint16(n))
+	for _, id := range ids[:n] {
+		if f.instrs[id].shape.lanes > 1 {
+			id = f.encodeSrc(Value{f, id, 1, swizzle & 15})
+		}
+		f.words, swizzle = append(f.words, id), swizzle>>4
 	}
 	return v
 }

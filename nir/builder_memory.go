@@ -2,19 +2,36 @@ package nir
 
 func (f *Func) pointerShape() Shape { return Shape{f.pointerBits, 1} }
 
-// pointee returns what the deref v points to, and nil if v is no deref. It is a faster [Value.Type].
+// pointee returns what the deref v points to, and nil if v is no deref.
 func (v Value) pointee() *Type {
-	if in := v.instr(); in.op.IsDeref() && v.lanes == 0 {
-		return v.f.decodeType(v.f.words[in.args+uint32(in.nsrc)+1])
+	if !v.Op().IsDeref() || v.lanes != 0 {
+		return nil
 	}
-	return nil
+	in := v.instr()
+	return v.f.decodeType(v.f.words[in.args+uint32(in.nsrc)+1])
 }
 
+// pointee is [Value.pointee] for a source that must be a deref.
 func (b *Builder) pointee(deref Value) *Type {
-	require(deref.f == b.f, "a pointer is missing or belongs to another function")
-	t := deref.pointee()
-	require(t != nil, "a pointer is not the result of a deref")
-	return t
+	f := b.f
+	require(deref.f == f && deref.lanes == 0, "a pointer is missing or belongs to another function")
+	in := &f.instrs[deref.id]
+	require(in.op.IsDeref(), "a pointer is not the result of a deref")
+	word := f.words[in.args+uint32(in.nsrc)+1]
+	if word < numPredeclared {
+		return &predeclared[word]
+	}
+	return f.types.items[word-numPredeclared-1]
+}
+
+// isDerefOf reports whether v is a deref of that mode and type.
+func (v Value) isDerefOf(mode Mode, t *Type) bool {
+	in := v.instr()
+	if !in.op.IsDeref() || v.lanes != 0 {
+		return false
+	}
+	words := v.f.words[in.args+uint32(in.nsrc):]
+	return words[0] == uint32(mode) && (words[1] == uint32(t.code) || t.code == 0 && v.f.decodeType(words[1]) == t)
 }
 
 func (b *Builder) deref(op Op, mode Mode, t *Type, srcs ...Value) Value {
@@ -64,10 +81,10 @@ func (b *Builder) DerefStruct(parent Value, field int) Value {
 
 // DerefCast reads the bits of address as a pointer. If it is such a deref already, it is returned as it is.
 func (b *Builder) DerefCast(address Value, mode Mode, t *Type) Value {
-	require(address.f == b.f && address.Shape() == b.f.pointerShape(), "an address does not have the size of a pointer")
-	if address.pointee() == t && address.Mode() == mode {
+	if address.f == b.f && address.isDerefOf(mode, t) {
 		return address
 	}
+	require(address.f == b.f && address.Shape() == b.f.pointerShape(), "an address does not have the size of a pointer")
 	require(mode.single(), "a pointer has one mode")
 	return b.deref(DerefCast, mode, t, address)
 }

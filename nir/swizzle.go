@@ -18,7 +18,13 @@ func (v Value) Channel(i int) int {
 }
 
 // Lane returns a view of one lane of v. Like all views, it adds no instruction.
-func (v Value) Lane(i int) Value { return v.Slice(i, i+1) }
+func (v Value) Lane(i int) Value {
+	require(uint(i) < uint(v.Lanes()), "a swizzle names a lane that the value does not have")
+	if v.instr().shape.lanes == 1 {
+		return v.Def()
+	}
+	return Value{v.f, v.id, 1, uint64(v.Channel(i))}
+}
 
 // Slice returns a view of v's lanes from start up to end.
 func (v Value) Slice(start, end int) Value {

@@ -13,6 +13,9 @@ func laneOf(vector operand, i uint32) nir.Value {
 		panic(invalidf("a %s is not a vector", vector.typ))
 	}
 	n := vector.typ.elem.shape.Lanes()
+	if n == 1 && i < nir.MaxLanes {
+		return vector.Lane(int(i))
+	}
 	start := int(checkPart(vector.typ, i)) * n
 	return vector.Slice(start, start+n)
 }
@@ -154,6 +157,10 @@ func (t *translator) opVectorShuffle(in spirv.VectorShuffle) {
 	if len(picks) > nir.MaxLanes {
 		panic(invalidf("a vector cannot have %d lanes", len(picks)))
 	}
+	if lanes, ok := lanesOfFirst(first.typ, picks); ok {
+		t.bind(first.Swizzle(lanes[:len(picks)]...))
+		return
+	}
 	var second operand // often undefined and unused, and then not made
 	var parts [nir.MaxLanes]nir.Value
 	for i, pick := range picks {
@@ -170,6 +177,18 @@ func (t *translator) opVectorShuffle(in spirv.VectorShuffle) {
 		}
 	}
 	t.bind(t.b.Vec(parts[:len(picks)]...))
+}
+
+// lanesOfFirst returns the lanes that a shuffle picks, if they are all lanes of its first vector.
+func lanesOfFirst(first *spvType, picks []uint32) (lanes [nir.MaxLanes]int, ok bool) {
+	for i, pick := range picks {
+		if pick < uint32(first.shape.Lanes()) {
+			lanes[i] = int(pick)
+		} else if pick != math.MaxUint32 {
+			return lanes, false
+		}
+	}
+	return lanes, first.kind == typeVector && !first.isWide()
 }
 
 func (t *translator) opVectorExtractDynamic(in spirv.VectorExtractDynamic) {

@@ -59,15 +59,9 @@ func (x *indexer) read() spirv.Inst {
 }
 
 func (x *indexer) define(id spirv.ID) {
-	x.checkNew(id)
 	x.globals = append(x.globals, uint32(x.at))
-	x.slots.swap(id, uint32(len(x.globals)))
-}
-
-// checkNew refuses id as a result if it is out of range, or the module defines it already.
-func (m *Module) checkNew(id spirv.ID) {
-	if uint32(id)-1 >= m.binary.Bound-1 || m.isGlobal(id) {
-		panic(m.badResult(id))
+	if uint32(id) >= x.binary.Bound || x.slots.swap(id, uint32(len(x.globals))) != 0 {
+		panic(x.badResult(id))
 	}
 }
 

@@ -18,8 +18,11 @@ func (a memoryAccess) ofPart() memoryAccess { return memoryAccess{a.access, min(
 
 // readAccess decodes the memory operands at the start of words, if there are any, and returns the words after them.
 func readAccess(words []uint32) (a memoryAccess, rest []uint32) {
-	if len(words) == 0 {
+	switch {
+	case len(words) == 0:
 		return a, nil
+	case len(words) == 2 && words[0] == uint32(spirv.MemoryAccessAligned):
+		return memoryAccess{align: alignment(uint64(words[1]))}, nil
 	}
 	const (
 		coherent = spirv.MemoryAccessMakePointerAvailable | spirv.MemoryAccessMakePointerVisible
@@ -68,8 +71,11 @@ func (t *translator) opLoad(in spirv.Load) {
 		return
 	}
 	a, _ := readAccess(spirv.Inst(in).Operands()[1:])
-	src := t.accessed(in.Pointer(), typ, &a)
-	t.bindAs(t.load(src, typ, a), typ)
+	if src := t.accessed(in.Pointer(), typ, &a); src.typ == typ && typ.isPlain() {
+		t.set(in.Result(), t.b.LoadDeref(src.Value, a.access, a.align), typ)
+	} else {
+		t.bindAs(t.load(src, typ, a), typ)
+	}
 }
 
 func (t *translator) opStore(in spirv.Store) {
@@ -78,8 +84,11 @@ func (t *translator) opStore(in spirv.Store) {
 	if object.typ.kind == typePointer && !t.kernel {
 		t.checkSubstitute(in.Object(), object.typ, t.typeOf(object.typ.decl.Result()))
 	}
-	dst := t.accessed(in.Pointer(), object.typ, &a)
-	t.store(dst, object, a)
+	if dst := t.accessed(in.Pointer(), object.typ, &a); dst.typ == object.typ && object.typ.isPlain() {
+		t.b.StoreDeref(dst.Value, object.Value, a.access, a.align)
+	} else {
+		t.store(dst, object, a)
+	}
 }
 
 // load returns the value of type typ that lies at src. An aggregate is copied, as memory may change.

@@ -170,19 +170,25 @@ func (t *translator) translateBlocks() error {
 		block, extent := &t.cfg[t.block], t.blocks[t.fn.firstBlock+uint32(t.block)]
 		t.b.SetBlock(block.first)
 		t.setPos(nir.Pos{})
-		for t.at = int(extent.label) + len(t.inst(extent.label)); t.at <= int(extent.last); t.at += len(t.in) {
-			t.in, t.b.Flags = t.inst(uint32(t.at)), flags
-			check(t.in.Check())
-			if t.at != int(extent.last) && endsBlock(t.in.Op()) {
-				panic(invalidf("a block goes on after its terminator"))
-			}
-			if !t.dispatch(t.in) {
-				panic(unsupportedf("this instruction cannot be translated"))
-			}
-		}
+		t.translateBlock(extent, flags)
 		block.last = t.b.Block()
 	}
 	return nil
+}
+
+func (t *translator) translateBlock(extent blockRange, flags nir.Flags) {
+	words, last := t.binary.Words, int(extent.last)
+	for at := int(extent.label + words[extent.label]>>16); at <= last; {
+		in := spirv.Inst(words[at : at+int(words[at]>>16)])
+		t.at, t.in, t.b.Flags = at, in, flags
+		check(in.Check())
+		if at += len(in); at <= last && endsBlock(in.Op()) {
+			panic(invalidf("a block goes on after its terminator"))
+		}
+		if !t.dispatch(in) {
+			panic(unsupportedf("this instruction cannot be translated"))
+		}
+	}
 }
 
 // spend counts work that can grow faster than the input, such as the unfolding of a type.

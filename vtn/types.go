@@ -44,6 +44,9 @@ const (
 
 func (t *spvType) isAggregate() bool { return t.kind >= typeMatrix }
 
+// isPlain reports whether NIR has t's values as they are.
+func (t *spvType) isPlain() bool { return t.kind < typeMatrix && t.width == 0 }
+
 // scalar returns a vector's element type, and any other type as it is.
 func (t *spvType) scalar() *spvType {
 	if t.kind == typeVector {
@@ -84,6 +87,13 @@ func (t *spvType) String() string {
 
 // typeOf returns the type that id declares.
 func (s *scope) typeOf(id spirv.ID) *spvType {
+	if i := s.slots.get(id) - 1; uint(i) < uint(len(s.globals)) && s.globals[i].kind == globalType {
+		return s.globals[i].typ
+	}
+	return s.declareType(id)
+}
+
+func (s *scope) declareType(id spirv.ID) *spvType {
 	g := s.global(id)
 	if g.kind != globalType {
 		panic(invalidf("%s is not a type", s.describe(id)))

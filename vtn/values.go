@@ -146,11 +146,16 @@ func (t *translator) set(id spirv.ID, v nir.Value, typ *spvType) {
 		t.deferred = operand{v, typ}
 		return
 	}
-	if t.checkNew(id); t.local(id) != nil {
+	n := uint32(len(t.locals))
+	if id == 0 || uint32(id) >= t.binary.Bound || t.isGlobal(id) {
 		panic(t.badResult(id))
 	}
-	t.places.swap(id, uint32(len(t.locals)))
-	t.locals = append(t.locals, local{operand{v, typ}, id, t.block})
+	if old := t.places.swap(id, n); old < n && t.locals[old].id == id {
+		panic(t.badResult(id))
+	}
+	t.locals = append(t.locals, local{})
+	l := &t.locals[n]
+	l.Value, l.typ, l.id, l.block = v, typ, id, t.block
 }
 
 // globalOperand returns a module-level value. It is made once in each function that uses it.

@@ -42,6 +42,10 @@ func (g *Graph) Analyze(entry int32) {
 	g.nodes = zeroed(g.nodes, len(g.succStart))
 	g.succStart = append(g.succStart, int32(len(g.succs)))
 	g.search(entry)
+	if len(g.succs) == 0 { // most functions
+		g.predStart, g.preds = zeroed(g.predStart, len(g.nodes)+1), g.preds[:0]
+		return
+	}
 	g.findPreds()
 	g.findDominators()
 	g.numberDominatorTree()
