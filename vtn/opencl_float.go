@@ -148,12 +148,12 @@ func (c *clCall) nextafter() nir.Value {
 	zero, least := c.float(0), uint64(1)
 	grows := c.IXor(c.FLt(c.x, c.y), c.FLt(c.x, zero))
 	next := c.IAdd(c.x, c.BCSel(grows, c.bits(1), c.bits(math.MaxUint64)))
-	if c.target.FlushDenormals && c.x.Bits() == 32 {
+	if c.flushes() {
 		least = c.layout().minNormal()
 		next = c.BCSel(c.FEq(next, zero), c.signBit(next), next)
 	}
 	next = c.BCSel(c.FEq(c.x, zero), c.IOr(c.signBit(c.y), c.bits(least)), next)
-	next = c.BCSel(c.FEq(c.x, c.y), c.y, next)
+	next = c.BCSel(c.FEq(c.x, c.y), c.flushed(c.y), next)
 	return c.BCSel(c.IOr(c.FNeU(c.x, c.x), c.FNeU(c.y, c.y)), c.bits(c.layout().quietNaN()), next)
 }
 

@@ -1,8 +1,8 @@
 package spirv
 
 import (
+	"encoding/binary"
 	"math/bits"
-	"strings"
 	"unsafe"
 )
 
@@ -25,12 +25,12 @@ func DecodeString(words []uint32) (s string, rest []uint32, ok bool) {
 	if !ok {
 		return "", nil, false
 	}
-	var b strings.Builder
-	b.Grow(length)
-	for i := range length {
-		b.WriteByte(byte(words[i/4] >> (i % 4 * 8)))
+	var room [128]byte
+	text, used := room[:0], length/4+1
+	for _, w := range words[:used] {
+		text = binary.LittleEndian.AppendUint32(text, w)
 	}
-	return b.String(), words[length/4+1:], true
+	return string(text[:length]), words[used:], true
 }
 
 // stringLength counts the bytes before the first zero byte, reading each word from its low end.
