@@ -37,7 +37,7 @@ func Example() {
 
 	out := make(exec.Buffer, 5)
 	_, err = kernel.Run(ctx, exec.Launch{Global: []uint64{5}, Args: []exec.Arg{out}})
-	fmt.Println(out, err)
+	fmt.Printf("%d %v\n", out, err)
 
 	_, err = kernel.Run(ctx, exec.Launch{Global: []uint64{6}, Args: []exec.Arg{out}})
 	fmt.Println(err)

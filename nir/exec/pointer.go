@@ -55,7 +55,7 @@ func (p *pointer) object(w *worker, address uint64) *object {
 // checked returns the object in which a work-item may make an access.
 func (p *pointer) checked(w *worker, item uint16, address, size uint64, does intent) (*object, error) {
 	o := p.object(w, address)
-	if o != nil && o.holds(address, size) && !(does == writing && o.readOnly) {
+	if o != nil && o.holds(address, size) && (does == reading || !o.readOnly) {
 		return o, nil
 	}
 	const nearNull = 1 << 20

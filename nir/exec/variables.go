@@ -67,7 +67,7 @@ func (d *decoder) address(v *nir.Variable) (address reg, whole bool) {
 	if d.addresses[v] == 0 {
 		d.addresses[v] = d.reach(v)
 	}
-	return d.addresses[v], v.Mode != nir.ModeKernelInput && !(v.Mode == nir.ModeShared && v.Placed)
+	return d.addresses[v], v.Mode != nir.ModeKernelInput && (v.Mode != nir.ModeShared || !v.Placed)
 }
 
 func (d *decoder) allot(s *space, v *nir.Variable) *object {

@@ -80,7 +80,7 @@ func resolveFormats(want nir.AddressFormats, s *nir.Shader) (nir.AddressFormats,
 			return want, fmt.Errorf("%w: %s addresses cannot have the format %s", nir.ErrUnsupported, space.name, *space.format)
 		}
 	}
-	if isFlat(want.Generic) && !(isFlat(want.Shared) && isFlat(want.Scratch)) {
+	if isFlat(want.Generic) && (!isFlat(want.Shared) || !isFlat(want.Scratch)) {
 		return want, fmt.Errorf("%w: flat generic addresses need flat shared and scratch addresses", nir.ErrUnsupported)
 	}
 	if s.Addresses != (nir.AddressFormats{}) && s.Addresses != want {
