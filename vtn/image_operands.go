@@ -75,10 +75,8 @@ func (o imageOperands) texel(im imageValue, color *spvType) nir.Texel {
 		return nir.TexelSigned
 	case o.has(spirv.ImageOperandsZeroExtend):
 		return nir.TexelUnsigned
-	case im.channel.kind == typeInt && spirv.TypeInt(im.channel.decl).Signedness() != 0:
-		return nir.TexelSigned
 	}
-	return nir.TexelInteger
+	return im.integers
 }
 
 // coordinates returns the first n lanes of id, which may have more, and whether they are floats.

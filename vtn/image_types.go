@@ -131,18 +131,23 @@ func (t *translator) opImage(in spirv.Image) {
 // An imageValue is a handle, with what its type says.
 type imageValue struct {
 	nir.Value
-	dim     nir.ImageDim
-	array   bool
-	format  nir.ImageFormat
-	access  nir.Access
-	channel *spvType // void in OpenCL
+	dim      nir.ImageDim
+	array    bool
+	format   nir.ImageFormat
+	access   nir.Access
+	integers nir.Texel // how integer colors are seen unless an operand says otherwise
 }
 
 // NIR numbers formats as SPIR-V does.
 func (t *translator) newImage(handle nir.Value, in spirv.TypeImage) imageValue {
 	im := imageValue{
 		Value: handle, dim: imageDimOf(in), array: in.Arrayed() != 0,
-		format: nir.ImageFormat(in.ImageFormat()), channel: t.typeOf(in.SampledType()),
+		format: nir.ImageFormat(in.ImageFormat()), integers: nir.TexelInteger,
+	}
+	if channel := t.typeOf(in.SampledType()); channel.kind == typeInt && !t.kernel {
+		if im.integers = nir.TexelUnsigned; spirv.TypeInt(channel.decl).Signedness() != 0 {
+			im.integers = nir.TexelSigned
+		}
 	}
 	if handle.Op() == nir.LoadDeref && !t.kernel { // a variable's decorations are about the texels
 		im.access = handle.Access() & orderingAccess

@@ -35,6 +35,6 @@ func ExampleImage() {
 	if _, err := kernel.Run(ctx, exec.Launch{Args: []exec.Arg{image}}); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(image.Data) // 200 does not fit, and saturates
+	fmt.Printf("%d\n", image.Data) // 200 does not fit, and saturates
 	// Output: [127 100]
 }
