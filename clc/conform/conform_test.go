@@ -45,6 +45,12 @@ func TestTargets(t *testing.T) {
 		{name: "flush", target: nir.Target{FlushDenormals: true}, names: onFloat},
 		{name: "flush and no fma", target: nir.Target{FlushDenormals: true, NoFMA: true}, names: onFloat[:2]},
 		{name: "native", target: nir.Target{Math: nir.NativeFmod | nir.NativeLdexp}, names: []string{"fmod", "ldexp"}},
+		{name: "native half math", target: nir.Target{Math: nir.NativeHalfMath}, names: []string{"half_*.float"}},
+		{
+			name: "back end", target: nir.Target{Lower: nir.LowerWideVectors | nir.LowerSmallBits | nir.LowerInt64 | nir.LowerConversions},
+			passes: []string{"structurize", "explicit-io", "scalarize"},
+			names:  []string{"[su]_*.*long", "[su]_*.*char8", "tan.double", "f*.half", "*.float3.generic", "Op*.*long.*.rtp", "Op*.half.*.rtn.sat"},
+		},
 		{name: "no printf", target: nir.Target{NoPrintf: true}, names: []string{"printf.*4"}},
 	}
 	for _, test := range tests {
@@ -114,13 +120,14 @@ func TestFullTriesEveryHalfAndAMillionFloats(t *testing.T) {
 }
 
 func TestAnOverloadAloneGetsTheSameInputs(t *testing.T) {
-	alone := only(t, conform.Options{Names: []string{"sqrt.float4"}, Seed: 7})
-	all := run(t, conform.Options{Names: []string{"sqrt", "fabs"}, Seed: 7}).Results
-	among := all[slices.IndexFunc(all, func(r conform.Result) bool { return r.Name == alone.Name })]
+	const name = "radians.double4"
+	alone := only(t, conform.Options{Names: []string{name}, Seed: 7})
+	all := run(t, conform.Options{Names: []string{"radians", "fabs"}, Seed: 7}).Results
+	among := all[slices.IndexFunc(all, func(r conform.Result) bool { return r.Name == name })]
 	if diff := cmp.Diff(alone, among, cmpopts.IgnoreUnexported(alone)); diff != "" {
 		t.Error(diff)
 	}
-	if other := only(t, conform.Options{Names: []string{"rsqrt.float"}, Seed: 8}); cmp.Equal(other.Worst, only(t, conform.Options{Names: []string{"rsqrt.float"}}).Worst) {
+	if other := only(t, conform.Options{Names: []string{name}, Seed: 8}); cmp.Equal(other.Worst, alone.Worst) {
 		t.Error("the seed changes nothing")
 	}
 }

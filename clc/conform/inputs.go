@@ -9,10 +9,11 @@ import (
 
 // How many trials each family gets, beside those made of edges.
 const (
-	randomLanes = 2048    // by default; a trial on vectors counts for each lane of its first operand
-	fullFloats  = 1 << 20 // with Options.Full, where the first operand is a float or a double
-	fullOthers  = 1 << 17
-	sampleSize  = 1 << 16 // all halves fit in one sample
+	randomLanes   = 2048    // by default; a trial on vectors counts for each lane of its first operand
+	shallowTrials = 128     // where the instruction only moves data
+	fullFloats    = 1 << 20 // with Options.Full, where the first operand is a float or a double
+	fullOthers    = 1 << 17
+	sampleSize    = 1 << 16 // all halves fit in one sample
 )
 
 // A sampler makes the samples of one family.
@@ -51,7 +52,7 @@ func (s *sampler) basic(f *family) *sample {
 	all, grid := s.edges[first.element].all, s.grid(f)
 	random := randomLanes / first.lanes
 	if f.shallow {
-		random /= 4
+		random = shallowTrials
 	}
 	s.sample = newSample(f, len(all)+len(grid)+random)
 	for some := range slices.Chunk(all, first.lanes) {

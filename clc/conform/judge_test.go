@@ -1,10 +1,6 @@
 package conform
 
-import (
-	"testing"
-
-	"github.com/spv2nir/spv2nir/nir"
-)
+import "testing"
 
 // TestJudge pins what is allowed beyond the reference's own answer, and what is not.
 func TestJudge(t *testing.T) {
@@ -38,15 +34,10 @@ func TestJudge(t *testing.T) {
 		{"all bits of it", "remquo.float.private", lanes{0xc3010000, one}, lanes{minusZero, 0xffffff7f}, true, true},
 		{"without its sign", "remquo.float.private", lanes{0xc3010000, one}, lanes{minusZero, 1}, false, false},
 	}
-	families := standardFamilies(nir.Target{})
 	for _, test := range tests {
-		chosen, err := choose(families, []string{test.overload})
-		if err != nil {
-			t.Fatal(err)
-		}
 		var trial trial
 		var got outcome
-		newSample(chosen[0][0].family, 1).view(&trial, 0)
+		newSample(find(t, test.overload).family, 1).view(&trial, 0)
 		for i, x := range test.in {
 			trial.in[i][0] = x
 		}

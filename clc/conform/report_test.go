@@ -15,7 +15,7 @@ import (
 func mixedReport(t *testing.T) *conform.Report {
 	t.Helper()
 	report := run(t, conform.Options{
-		Names:   []string{"sqrt.float", "sqrt.float2", "sin.double", "s_max.char", "u_max.uchar"},
+		Names:   []string{"sqrt.float", "sqrt.float2", "cos.double", "s_max.char", "u_max.uchar"},
 		Compile: spv2nir.Options{Libclc: &spv2nir.Libclc{Path: "none"}},
 		Transform: func(s *nir.Shader) error {
 			swap(nir.IMax, nir.UMax)(s.Entries[0].Func)

@@ -37,7 +37,7 @@ Overloads that need libclc are skipped if there is none.`,
   spv2nir conform sin 'vstore*' --html report.html
   spv2nir conform --no-fma --flush-denormals --lowerings all
   spv2nir conform pow.double --full`,
-		RunE: func(cmd *cobra.Command, names []string) error { return flags.run(cmd, names) },
+		RunE: flags.run,
 	}
 	set := cmd.Flags()
 	set.BoolVar(&flags.Full, "full", false, "add every half and 8-bit input, and a million for each scalar float and double overload")
