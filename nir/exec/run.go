@@ -40,20 +40,11 @@ type run struct {
 	device sync.Mutex
 }
 
-// A followUp is work that a work-item has left for when its range is done.
+// A followUp is work that a work-item has left for when its range is done. Follow-ups run one at a
+// time, in the order of work-groups, and may start ranges of their own with [run.launchChild].
 type followUp struct {
 	group uint64
 	do    func(*run) error
-}
-
-// later has do called once the whole range has run. Such calls are made one at a time, in the
-// order of work-groups, and may start ranges of their own with [run.launchChild].
-func (w *worker) later(do func(*run) error) error {
-	const cost = 256 // roughly, with what do holds on to
-	w.run.device.Lock()
-	defer w.run.device.Unlock()
-	w.followUps = append(w.followUps, followUp{w.group.index, do})
-	return w.run.reserve(cost, "enqueued work")
 }
 
 func (r *run) start() error {
