@@ -52,10 +52,11 @@ func readAccess(words []uint32) (a memoryAccess, rest []uint32) {
 // that is loaded or stored: to LLVM, whence most modules come, pointers have no types.
 func (t *translator) accessed(id spirv.ID, typ *spvType, a *memoryAccess) place {
 	p := t.pointerOperand(id)
-	if pointee := p.typ.elem; pointee != nil && pointee.strided {
-		typ = pointee
-	}
 	if !t.kernel {
+		// The memory may have another layout than the value: by rows, or as glslang copies between blocks.
+		if pointee := t.pointeeOf(p.typ); pointee != nil && (pointee.strided || typ.isAggregate()) {
+			typ = pointee
+		}
 		a.access |= p.typ.access
 		if a.align == 0 && p.typ.mode&(nir.ModeUBO|nir.ModeSSBO|nir.ModePushConst) != 0 {
 			a.align = scalarAlign(typ.nir)
@@ -94,6 +95,9 @@ func (t *translator) opStore(in spirv.Store) {
 // load returns the value of type typ that lies at src. An aggregate is copied, as memory may change.
 func (t *translator) load(src place, typ *spvType, a memoryAccess) nir.Value {
 	if !typ.isAggregate() {
+		if src.typ.width != typ.width {
+			panic(invalidf("a %s cannot be loaded as a %s", src.typ, typ))
+		}
 		return t.loadValue(src, a)
 	}
 	own := t.temporary("", typ)
