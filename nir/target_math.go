@@ -3,7 +3,7 @@ package nir
 // MathOptions is a set of choices between an ALU op and a library function.
 type MathOptions uint32
 
-// The choices. Without its option, each of these is a library call.
+// The choices. Without its option, each of these is a library call or several ops.
 const (
 	NativeLdexp    MathOptions = 1 << iota // ldexp is the op [Ldexp]
 	NativeFmod                             // fmod is the op [FRem]

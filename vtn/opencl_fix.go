@@ -37,7 +37,6 @@ var clFixes = [...]clFix{
 	{spirv.CLOpLgamma, 32, (*clCall).fixLgamma},
 	{spirv.CLOpLgammaR, 32 | 64, (*clCall).fixLgamma},
 	{spirv.CLOpTgamma, 32 | 64, (*clCall).tgamma},
-	{spirv.CLOpFma, 32, (*clCall).softFMA},
 	{spirv.CLOpLength, 32, (*clCall).fixLength},
 	{spirv.CLOpDistance, 32, (*clCall).fixLength},
 	{spirv.CLOpNormalize, 32 | 64, (*clCall).fixNormalize},

@@ -7,17 +7,17 @@ type longFloat struct{ sign, mantissa, exponent nir.Value }
 
 // softFMA is a float fma in integers, for a device without one. That of libclc mistakes denormal
 // operands, flushes denormal results and gives some zeros the wrong sign.
-func (c *clCall) softFMA() (result, _ nir.Value) {
+func (c *clCall) softFMA() nir.Value {
 	x, y := c.unpackFloat(c.x), c.unpackFloat(c.y)
 	product := longFloat{c.IXor(x.sign, y.sign), c.IMul(x.mantissa, y.mantissa), c.IAdd(x.exponent, y.exponent)}
-	result = c.packFloat(c.addLong(c.leadAt(61, product), c.leadAt(61, c.unpackFloat(c.z))))
+	result := c.packFloat(c.addLong(c.leadAt(61, product), c.leadAt(61, c.unpackFloat(c.z))))
 
 	// With a zero, an infinity or a NaN among the operands, at most one operation rounds.
 	finite := func(v nir.Value) nir.Value { return c.FLt(c.FAbs(v), c.bits(c.layout().infinity())) }
 	ordinary := func(v nir.Value) nir.Value { return c.IAnd(finite(v), c.INot(c.isZero(v))) }
 	rounded := c.FMul(c.x, c.y)
 	result = c.BCSel(c.isZero(c.z), rounded, c.BCSel(finite(c.z), result, c.z))
-	return c.BCSel(c.IAnd(ordinary(c.x), ordinary(c.y)), result, c.FAdd(rounded, c.z)), nir.Value{}
+	return c.BCSel(c.IAnd(ordinary(c.x), ordinary(c.y)), result, c.FAdd(rounded, c.z))
 }
 
 func (c *clCall) unpackFloat(v nir.Value) longFloat {

@@ -106,7 +106,7 @@ func (c *clCall) copySign(magnitude, sign nir.Value) nir.Value {
 	return c.BitfieldSelect(c.bits(c.layout().sign()), sign, magnitude)
 }
 
-// mad never calls the library, whose software fma is made of mads.
+// mad is fused only where that is cheap.
 func (c *clCall) mad() nir.Value {
 	if !c.target.NoFMA {
 		return c.FFma(c.x, c.y, c.z)
@@ -121,8 +121,7 @@ func (c *clCall) fma() nir.Value {
 	case c.x.Bits() == 16:
 		return c.halfFMA()
 	}
-	result, _ := c.library(spirv.CLOpFma, c.x, c.y, c.z)
-	return result
+	return c.softFMA()
 }
 
 // halfFMA computes in float, where the product is exact. The sum is rounded to odd, which keeps

@@ -48,8 +48,11 @@ var clChoices = [...]clChoice{
 	{spirv.CLOpHalfLog, spirv.CLOpLog, nir.NativeHalfMath, (*clCall).nativeLog},
 	{spirv.CLOpHalfLog2, spirv.CLOpLog2, nir.NativeHalfMath, func(c *clCall) nir.Value { return c.FLog2(c.x) }},
 	{spirv.CLOpHalfLog10, spirv.CLOpLog10, nir.NativeHalfMath, (*clCall).nativeLog10},
-	{spirv.CLOpHalfPowr, spirv.CLOpPowr, nir.NativeHalfMath, func(c *clCall) nir.Value { return c.FExp2(c.FMul(c.y, c.FLog2(c.x))) }},
+	{spirv.CLOpHalfPowr, spirv.CLOpPowr, nir.NativeHalfMath, (*clCall).halfPowr},
 }
+
+// halfPowr has powr's edge cases, such as NaN for 0^0, which the op fpow does not promise.
+func (c *clCall) halfPowr() nir.Value { return c.FExp2(c.FMul(c.y, c.FLog2(c.x))) }
 
 func (t *translator) libraryOrNative(in spirv.Inst, row *clChoice) {
 	c := t.laneWise(in, nir.ClassFloat)
