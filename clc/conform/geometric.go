@@ -11,39 +11,42 @@ import (
 
 // A geometric defines an instruction whose lanes depend on each other.
 type geometric struct {
-	types     []clc.Base
-	widths    []int
+	reference func(*trial)
 	operands  int
 	reduces   bool // the result is a scalar
-	reference func(*trial)
-	// The bounds of a vector of n lanes are base + perLane*n, for half, float and double.
-	base, perLane [3]float64
-	unit          Unit
+	minLanes  int
+	bounds    func(n float64) (double, float, half Bound) // for vectors of n lanes
 }
 
 func geometricInstructions() map[spirv.CLOp]definition {
-	upTo4 := allWidths[:4]
+	crossBound, ours := Bound{Limit: 3, Unit: ScaledULP}, sanity(8, ULP)
 	return map[spirv.CLOp]definition{
-		spirv.CLOpCross:     geometric{floats, upTo4[2:], 2, false, cross, [3]float64{3, 3, 3}, [3]float64{}, ScaledULP},
-		spirv.CLOpDistance:  geometric{floats, upTo4, 2, true, distance, [3]float64{0, 2.5, 5.5}, [3]float64{2, 2, 2}, ULP},
-		spirv.CLOpLength:    geometric{floats, upTo4, 1, true, length, [3]float64{0.25, 2.75, 5.5}, [3]float64{0.5, 0.5, 1}, ULP},
-		spirv.CLOpNormalize: geometric{floats, upTo4, 1, false, normalize, [3]float64{1, 2, 4.5}, [3]float64{1, 1, 1}, ULP},
-
-		spirv.CLOpFastDistance:  geometric{onlyFloat, upTo4, 2, true, fast(distance), [3]float64{1: 8191.5}, [3]float64{1: 2}, ULP},
-		spirv.CLOpFastLength:    geometric{onlyFloat, upTo4, 1, true, fast(length), [3]float64{1: 8191.5}, [3]float64{1: 1}, ULP},
-		spirv.CLOpFastNormalize: geometric{onlyFloat, upTo4, 1, false, fast(normalize), [3]float64{1: 8192}, [3]float64{1: 1}, ULP},
+		spirv.CLOpCross: geometric{reference: cross, operands: 2, minLanes: 3,
+			bounds: func(float64) (_, _, _ Bound) { return crossBound, crossBound, crossBound }},
+		spirv.CLOpDistance: geometric{reference: distance, operands: 2, reduces: true,
+			bounds: func(n float64) (_, _, _ Bound) { return ulps(5.5 + 2*n), ulps(2.5 + 2*n), ulps(2 * n) }},
+		spirv.CLOpLength: geometric{reference: length, operands: 1, reduces: true,
+			bounds: func(n float64) (_, _, _ Bound) { return ulps(5.5 + n), ulps(2.75 + n/2), ulps(0.25 + n/2) }},
+		spirv.CLOpNormalize: geometric{reference: normalize, operands: 1,
+			bounds: func(n float64) (_, _, _ Bound) { return ulps(4.5 + n), ulps(2 + n), ulps(1 + n) }},
+		spirv.CLOpFastDistance: geometric{reference: fast(distance), operands: 2, reduces: true,
+			bounds: func(n float64) (_, _, _ Bound) { return ours, ulps(8191.5 + 2*n), ours }},
+		spirv.CLOpFastLength: geometric{reference: fast(length), operands: 1, reduces: true,
+			bounds: func(n float64) (_, _, _ Bound) { return ours, ulps(8191.5 + n), ours }},
+		spirv.CLOpFastNormalize: geometric{reference: fast(normalize), operands: 1,
+			bounds: func(n float64) (_, _, _ Bound) { return ours, ulps(8192 + n), ours }},
 	}
 }
 
 func (g geometric) families() []*family {
 	var families []*family
-	for _, t := range g.types {
-		for _, n := range g.widths {
-			vector, i := column{element: t, lanes: n}, sizeClass(t)-1
+	for i, t := range floats {
+		for n := max(g.minLanes, 1); n <= 4; n++ {
+			vector := column{element: t, lanes: n}
+			double, float, half := g.bounds(float64(n))
 			f := &family{
-				types: []clc.Base{t}, widths: []int{n}, body: (*kernel).apply,
+				types: []clc.Base{t}, widths: []int{n}, bound: [...]Bound{half, float, double}[i], body: (*kernel).apply,
 				operands: slices.Repeat([]column{vector}, g.operands), results: []column{vector},
-				bound:    Bound{Limit: g.base[i] + g.perLane[i]*float64(n), Unit: g.unit},
 				behavior: behavior{reference: g.reference, relate: similarLanes},
 			}
 			if g.reduces {
@@ -88,12 +91,15 @@ func cross(t *trial) {
 func fast(reference func(*trial)) func(*trial) {
 	return func(t *trial) {
 		reference(t)
+		sum := 0.0
 		for i, x := range t.vector(0) {
 			if len(t.operands) == 2 {
 				x -= t.floatLane(1, i)
 			}
-			x = math.Abs(x)
-			t.undefined = t.undefined || x != 0 && !(0x1p-63 <= x && x < 0x1p63)
+			square := float64(x * x)
+			t.undefined = t.undefined || x != 0 && square < t.format().MinNormal()
+			sum += square
 		}
+		t.undefined = t.undefined || !(sum < t.format().Max()/2)
 	}
 }
