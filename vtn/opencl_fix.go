@@ -31,6 +31,7 @@ var clFixes = [...]clFix{
 	{spirv.CLOpTanpi, 32 | 64, (*clCall).fixTanpi},
 	{spirv.CLOpExp, 32, func(c *clCall) (_, _ nir.Value) { return c.fixUnderflow(math.Ln2, math.Exp(-64)) }},
 	{spirv.CLOpExp2, 32, func(c *clCall) (_, _ nir.Value) { return c.fixUnderflow(1, 0x1p-64) }},
+	{spirv.CLOpErfc, 32, (*clCall).fixErfc},
 	{spirv.CLOpFmod, 32 | 64, (*clCall).fixRemainder},
 	{spirv.CLOpRemainder, 32 | 64, (*clCall).fixRemainder},
 	{spirv.CLOpRemquo, 32 | 64, (*clCall).fixRemainder},
@@ -116,6 +117,22 @@ func (c *clCall) fixUnderflow(octave, atMinus64 float64) (result, _ nir.Value) {
 	tiny := c.FLt(c.x, c.float(-125.99*octave))
 	result = c.unfixed(c.op, c.BCSel(tiny, c.FAdd(c.x, c.float(64)), c.x))
 	return c.BCSel(tiny, c.times(result, atMinus64), result), nir.Value{}
+}
+
+// fixErfc clears the twelfth bit of an x from 3.5 to 8. With it, libclc rounds the exponent in
+// e^(-x²-0.5625), which costs up to 64 ULP. The step back to x goes by the slope of ln erfc,
+// which is Laplace's continued fraction.
+func (c *clCall) fixErfc() (result, _ nir.Value) {
+	inRange := c.IAnd(c.FGe(c.x, c.float(3.5)), c.FLt(c.x, c.float(8)))
+	near := c.BCSel(inRange, c.IAnd(c.x, c.Imm32(^0x1000)), c.x)
+	middle := c.times(c.FAdd(c.x, near), 0.5)
+	slope := middle
+	for n := 2.0; n > 0; n -= 0.5 {
+		slope = c.FAdd(middle, c.FDiv(c.float(n), slope))
+	}
+	step := c.FMul(c.times(c.FSub(near, c.x), 2), slope)
+	result = c.unfixed(c.op, near)
+	return c.BCSel(inRange, c.FMul(result, c.polynomial(step, []float64{1. / 24, 1. / 6, 1. / 2, 1, 1})), result), nir.Value{}
 }
 
 // fixRemainder keeps libclc away from the ends of the range. Taking a large multiple of y from x

@@ -19,6 +19,7 @@ func TestRareFaultsOfLibclc(t *testing.T) {
 		{"fmod.double2", []float64{-0x1p1023, 0x1.07e834dp-1043}},
 		{"remainder.double", []float64{0x1.0000000014d19p1023, -0x1.ffb09afcp-1043}},
 		{"remquo.double.private", []float64{0x1.0000000014d19p1023, -0x1.ffb09afcp-1043}},
+		{"erfc.float", []float64{0x1.ffa0e6p2}},
 		{"lgamma.float", []float64{-0x1.7bc03ep-68}},
 	}
 	s := suite{Options: Options{PointerBits: 64, Execute: Interpret}}
