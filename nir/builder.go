@@ -97,12 +97,13 @@ func (f *Func) beginOperands(n int) uint16 {
 func (b *Builder) insert(op Op, shape Shape, nsrc uint16) Value {
 	f := b.f
 	id := uint32(len(f.instrs))
-	if block := &f.blocks[b.block]; b.before == 0 && block.last != 0 { // the usual case: link, without the call
-		f.instrs[block.last].next = id
-		f.instrs = append(f.instrs, instr{op, shape, 0, nsrc, uint32(len(f.words)), b.block, block.last, 0})
-		block.last = id
+	f.instrs = append(f.instrs, instr{})
+	in := &f.instrs[id] // filled in place: a literal would be put together on the stack, and stall the copy
+	in.op, in.shape, in.nsrc, in.args = op, shape, nsrc, uint32(len(f.words))
+	if block := &f.blocks[b.block]; b.before == 0 && block.last != 0 { // the usual case of link
+		in.block, in.prev = b.block, block.last
+		f.instrs[block.last].next, block.last = id, id
 	} else {
-		f.instrs = append(f.instrs, instr{op: op, shape: shape, nsrc: nsrc, args: uint32(len(f.words))})
 		b.link(id)
 	}
 	if b.pos != 0 {

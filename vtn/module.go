@@ -110,7 +110,16 @@ type idTable struct {
 }
 
 func newIDTable(binary *spirv.Module) idTable {
-	return idTable{dense: make([]uint32, min(binary.Bound, uint32(len(binary.Words))))}
+	return idTable{dense: written(make([]uint32, min(binary.Bound, uint32(len(binary.Words)))))}
+}
+
+// written writes to each page of a new table. A page that is read first is faulted in twice.
+func written(table []uint32) []uint32 {
+	const perPage = 1024
+	for i := 0; i < len(table); i += perPage {
+		table[i] = 0
+	}
+	return table
 }
 
 func (t *idTable) get(id spirv.ID) uint32 {

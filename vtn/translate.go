@@ -32,6 +32,8 @@ func (m *Module) Translate(ctx context.Context, options Options) (*nir.Shader, e
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
 	s := m.newScope(options)
+	clear(s.globals) // all will be used: see written
+	clear(s.funcs)
 	shader, err := s.translate(ctx)
 	if err != nil && s.wentParallel && ctx.Err() == nil {
 		// Which fault a worker meets first is chance. One worker meets the first in the module.

@@ -44,8 +44,7 @@ type translator struct {
 
 // scratch is the storage that serves one function after another, and one module after another.
 type scratch struct {
-	locals    []local  // in the order of their definitions
-	places    idTable  // each id's place in locals
+	locals    localTable
 	hoisted   []uint32 // by global: the id of the value that top has made of it, or 0
 	touched   []uint32 // the entries of hoisted that are set
 	graph     flow.Graph
@@ -63,20 +62,17 @@ func (s *scope) newTranslator(ctx context.Context) *translator {
 	t.scope, t.ctx = s, ctx
 	t.hoisted = zeroed(t.hoisted, len(s.globals))
 	t.touched = t.touched[:0]
-	if len(t.places.dense) < len(s.slots.dense) {
-		t.places = newIDTable(&s.binary)
-	}
 	return t
 }
 
 // release returns t to the pool, holding on to nothing of the module or the IR.
 func (t *translator) release() {
-	clear(t.locals[:cap(t.locals)])
+	clear(t.locals.all[:cap(t.locals.all)])
 	clear(t.cfg[:cap(t.cfg)])
 	clear(t.phis[:cap(t.phis)])
 	clear(t.arguments[:cap(t.arguments)])
 	clear(t.incoming[:cap(t.incoming)])
-	t.places.sparse, t.types = nil, nil
+	t.locals.clashes, t.types = nil, nil
 	*t = translator{scratch: t.scratch}
 	translators.Put(t)
 }
@@ -128,7 +124,7 @@ func (t *translator) build(j job) (err error) {
 func (t *translator) reset(signature *spvType) {
 	t.returns, t.block, t.spent = signature.elem, 0, 0
 	t.texels = nil
-	t.locals = t.locals[:0]
+	t.locals.reset(t.fn.end - t.fn.start)
 	for _, i := range t.touched {
 		t.hoisted[i] = 0
 	}

@@ -12,20 +12,12 @@ type operand struct {
 	typ *spvType
 }
 
-// A local is what an id inside a function stands for: an operand, or with no type a block.
-type local struct {
-	operand
-	id    spirv.ID
-	block int32 // where it is defined
-}
-
 // local returns what the function being built has defined id as so far, or nil.
-// An entry of places counts only if it leads back to id, so none ever needs clearing.
 func (t *translator) local(id spirv.ID) *local {
-	if i := t.places.get(id); uint(i) < uint(len(t.locals)) && t.locals[i].id == id {
-		return &t.locals[i]
+	if t.evaluating {
+		return nil
 	}
-	return nil
+	return t.locals.find(id)
 }
 
 // operand returns the value id, of any type.
@@ -146,16 +138,9 @@ func (t *translator) set(id spirv.ID, v nir.Value, typ *spvType) {
 		t.deferred = operand{v, typ}
 		return
 	}
-	n := uint32(len(t.locals))
-	if id == 0 || uint32(id) >= t.binary.Bound || t.isGlobal(id) {
+	if id == 0 || uint32(id) >= t.binary.Bound || t.isGlobal(id) || !t.locals.add(id, operand{v, typ}, t.block) {
 		panic(t.badResult(id))
 	}
-	if old := t.places.swap(id, n); old < n && t.locals[old].id == id {
-		panic(t.badResult(id))
-	}
-	t.locals = append(t.locals, local{})
-	l := &t.locals[n]
-	l.Value, l.typ, l.id, l.block = v, typ, id, t.block
 }
 
 // globalOperand returns a module-level value. It is made once in each function that uses it.

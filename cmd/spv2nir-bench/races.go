@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+type race struct {
+	name, clock string
+	run         func() (time.Duration, error)
+}
+
+// allRaces returns the peer first.
+func allRaces(ctx context.Context, libclc string) ([]race, error) {
+	library, err1 := os.ReadFile(libclc)
+	smallModule, err2 := os.ReadFile(*small)
+	largeModule, err3 := os.ReadFile(*large)
+	check := func(args ...string) []string { return append([]string{*command, "check", "--no-validate"}, args...) }
+	linked := spv2nir.Options{Libclc: &spv2nir.Libclc{Path: libclc}}
+	return []race{
+		process(ctx, "spirv-opt on libclc", "spirv-opt", "--skip-validation", libclc, "-o", os.DevNull),
+		process(ctx, "translate libclc", check(libclc)...),
+		process(ctx, "and structurize it", check("--passes", "structurize,dce", libclc)...),
+		process(ctx, "compile "+filepath.Base(*large)+" from a cold start", check("--lower", "--libclc", libclc, *large)...),
+		build(ctx, "translate libclc, one worker", library, 3, spv2nir.Options{NoLower: true, Jobs: 1}),
+		build(ctx, "translate libclc, two workers", library, 3, spv2nir.Options{NoLower: true, Jobs: 2}),
+		build(ctx, "compile "+filepath.Base(*large)+" with libclc open", largeModule, 20, linked),
+		build(ctx, "compile "+filepath.Base(*small), smallModule, 200, linked),
+	}, errors.Join(err1, err2, err3)
+}
+
+// process measures the processor time of a whole process, all its threads together.
+func process(ctx context.Context, name string, argv ...string) race {
+	return race{name, "process CPU", func() (time.Duration, error) {
+		cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return 0, fmt.Errorf("%w\n%s", err, out)
+		}
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
+	}}
+}
+
+// build measures the mean of some compilations in this process, each from the module's bytes.
+func build(ctx context.Context, name string, module []byte, times int, options spv2nir.Options) race {
+	return race{name, "wall, in process", func() (time.Duration, error) {
+		runtime.GC() // of what the race before has left
+		start := time.Now()
+		for range times {
+			program, err := spv2nir.Open(module, nir.Limits{})
+			if err == nil {
+				_, err = program.Build(ctx, "", options)
+			}
+			if err != nil {
+				return 0, err
+			}
+		}
+		return time.Since(start) / time.Duration(times), nil
+	}}
+}
