@@ -38,6 +38,7 @@ var clFixes = [...]clFix{
 	{spirv.CLOpLgamma, 32, (*clCall).fixLgamma},
 	{spirv.CLOpLgammaR, 32 | 64, (*clCall).fixLgamma},
 	{spirv.CLOpTgamma, 32 | 64, (*clCall).tgamma},
+	{spirv.CLOpRootn, 32, (*clCall).fixRootn},
 	{spirv.CLOpLength, 32, (*clCall).fixLength},
 	{spirv.CLOpDistance, 32, (*clCall).fixLength},
 	{spirv.CLOpNormalize, 32 | 64, (*clCall).fixNormalize},

@@ -13,14 +13,17 @@ import (
 func TestRareFaultsOfLibclc(t *testing.T) {
 	tests := []struct {
 		overload string
-		operands []float64
+		flush    bool
+		operands []float64 // lane by lane
 	}{
-		{"fmod.double", []float64{-math.MaxFloat64, 0x1.342bdea53accp-671}},
-		{"fmod.double2", []float64{-0x1p1023, 0x1.07e834dp-1043}},
-		{"remainder.double", []float64{0x1.0000000014d19p1023, -0x1.ffb09afcp-1043}},
-		{"remquo.double.private", []float64{0x1.0000000014d19p1023, -0x1.ffb09afcp-1043}},
-		{"erfc.float", []float64{0x1.ffa0e6p2}},
-		{"lgamma.float", []float64{-0x1.7bc03ep-68}},
+		{"fmod.double", false, []float64{-math.MaxFloat64, 0x1.342bdea53accp-671}},
+		{"fmod.double2", false, []float64{-0x1p1023, 0x1.07e834dp-1043}},
+		{"remainder.double", false, []float64{0x1.0000000014d19p1023, -0x1.ffb09afcp-1043}},
+		{"remquo.double.private", false, []float64{0x1.0000000014d19p1023, -0x1.ffb09afcp-1043}},
+		{"erfc.float", false, []float64{0x1.ffa0e6p2}},
+		{"rootn.float", true, []float64{-0x1.0c13d6p125, -1}},
+		{"normalize.float3", true, []float64{-0x1.bd8418p64, 0x1.2a1b78p7, -0x1.9248eep-61}},
+		{"lgamma.float", false, []float64{-0x1.7bc03ep-68}},
 	}
 	s := suite{Options: Options{PointerBits: 64, Execute: Interpret}}
 	s.Compile.Libclc = &spv2nir.Libclc{Path: testenv.Libclc(t, 64)}
@@ -28,10 +31,17 @@ func TestRareFaultsOfLibclc(t *testing.T) {
 		o := find(t, test.overload)
 		one := sampler{sample: newSample(o.family, 1)}
 		one.try(func(trial *trial) {
-			for i, x := range test.operands {
-				trial.setFloat(i, x)
+			rest := test.operands
+			for i, c := range trial.operands {
+				for lane, x := range rest[:c.lanes] {
+					if trial.in[i][lane] = uint64(uint32(int32(x))); c.element.IsFloat() {
+						trial.in[i][lane] = formatOf(c.element).Encode(x)
+					}
+				}
+				rest = rest[c.lanes:]
 			}
 		})
+		s.Compile.Target.FlushDenormals = test.flush
 		prepared := s.prepare(t.Context(), o)
 		if prepared.kernel != nil {
 			prepared.stop(s.run(t.Context(), prepared, one.sample, new(outcome)))
