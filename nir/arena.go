@@ -1,5 +1,7 @@
 package nir
 
+import "unsafe"
+
 // An Arena hands out storage for many functions from a few large allocations, wasting little on
 // spare capacity. It serves one goroutine and one function at a time. The zero Arena is ready for use.
 type Arena struct {
@@ -46,7 +48,7 @@ type slab[T any] struct {
 }
 
 func (s *slab[T]) lend(n int) []T {
-	const maxChunk = 1 << 13
+	maxChunk := (128 << 10) / int(unsafe.Sizeof(s.free[0]))
 	if len(s.free) < n {
 		s.free = make([]T, n+min(s.allocated, maxChunk))
 		s.allocated += len(s.free)

@@ -17,6 +17,7 @@ type Flow struct {
 func (fl *Flow) Compute(f *Func) {
 	fl.f = f
 	fl.graph.Reset()
+	fl.graph.Grow(len(f.blocks))
 	for id := range f.blocks {
 		fl.graph.AddNode()
 		for _, target := range (Block{f, uint32(id)}).targets() {

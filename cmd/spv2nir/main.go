@@ -28,7 +28,7 @@ var errFailed = errors.New("failed")
 type usageError struct{ error }
 
 func main() {
-	delayFirstGC()
+	prepareHeap()
 	os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -31,6 +31,11 @@ type node struct {
 // Reset empties g.
 func (g *Graph) Reset() { g.succStart, g.succs = g.succStart[:0], g.succs[:0] }
 
+// Grow makes room for a usual graph of n nodes.
+func (g *Graph) Grow(n int) {
+	g.succStart, g.succs = slices.Grow(g.succStart, n+1), slices.Grow(g.succs, n+n/2)
+}
+
 // AddNode adds the next node.
 func (g *Graph) AddNode() { g.succStart = append(g.succStart, int32(len(g.succs))) }
 
@@ -76,7 +81,8 @@ func (g *Graph) Dominates(a, b int32) bool {
 
 // search tries the last successor first, which puts the first one first in reverse postorder.
 func (g *Graph) search(entry int32) {
-	g.order, g.byPre, g.stack = g.order[:0], g.byPre[:0], g.stack[:0]
+	n := len(g.nodes)
+	g.order, g.byPre, g.stack = slices.Grow(g.order[:0], n), slices.Grow(g.byPre[:0], n), slices.Grow(g.stack[:0], n)
 	g.discover(entry, None)
 	for len(g.stack) > 0 {
 		n := g.stack[len(g.stack)-1]

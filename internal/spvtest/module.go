@@ -41,9 +41,15 @@ var (
 // Assemble returns the module's bytes.
 func (k Kernel) Assemble(tb testing.TB) []byte {
 	tb.Helper()
-	data, err := spvasm.Assemble(k.Text(tb))
+	return Assemble(tb, k.Text(tb))
+}
+
+// Assemble returns the bytes of a whole module in plain assembly.
+func Assemble(tb testing.TB, text string) []byte {
+	tb.Helper()
+	data, err := spvasm.Assemble(text)
 	if err != nil {
-		tb.Fatalf("%v in:\n%s", err, k.Text(tb))
+		tb.Fatalf("%v in:\n%.2000s", err, text)
 	}
 	return data
 }

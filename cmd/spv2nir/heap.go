@@ -6,13 +6,14 @@ import (
 	"runtime/debug"
 )
 
-// delayFirstGC lets the heap reach 32 MB before it is collected. Most commands end sooner, and
-// what they allocate is live until then. Afterwards the collector runs as usual.
-func delayFirstGC() {
+// prepareHeap suits the heap to a short process. It may reach 32 MB before it is collected: most
+// commands end sooner, and what they allocate is live until then. Afterwards all is as usual.
+func prepareHeap() {
 	const usual, usualHeapMB, firstHeapMB = 100, 4, 32
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	debug.SetGCPercent(usual * firstHeapMB / usualHeapMB)
+	preferHugePages()
 	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
