@@ -21,6 +21,7 @@ import (
 
 var (
 	damaged    = flag.Int("damaged", 3000, "how many damaged modules TestDamagedModules tries")
+	moreSeeds  = flag.String("modules", "", "a `pattern` of further modules to damage and to fuzz from")
 	damageSeed = flag.Uint64("damage-seed", 1, "the seed of TestDamagedModules")
 )
 
@@ -60,7 +61,7 @@ func TestDamagedModules(t *testing.T) {
 // seedModules returns the small modules of the project's tests.
 func seedModules(tb testing.TB) (modules [][]byte) {
 	tb.Helper()
-	for _, pattern := range []string{"testdata/*.spv", "vtn/testdata/*.spv", "vtn/testdata/*/*.spv"} {
+	for _, pattern := range []string{"testdata/*.spv", "vtn/testdata/*.spv", *moreSeeds} {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
 			if module := testenv.Read(tb, path); len(module) < 16<<10 {

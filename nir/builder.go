@@ -142,10 +142,7 @@ func (b *Builder) emit(op Op, shape Shape, srcs []Value, data ...uint32) Value {
 	for i := range srcs {
 		words = append(words, srcs[i].id)
 	}
-	for _, word := range data { // too few to be worth a call of memmove
-		words = append(words, word)
-	}
-	f.words = words
+	f.words = append(words, data...)
 	if op.IsTerminator() {
 		b.f.tree = nil
 	}
@@ -237,9 +234,7 @@ func (b *Builder) alu(op Op, bits uint8, flags Flags, srcs []Value) Value {
 	require(info.result.class.admits(shape.bits), "a conversion cannot give that bit size")
 	v := b.insert(op, shape, uint16(len(srcs)))
 	v.instr().flags = flags & info.flags
-	for _, word := range words[:len(srcs)] {
-		f.words = append(f.words, word)
-	}
+	f.words = append(f.words, words[:len(srcs)]...)
 	return v
 }
 

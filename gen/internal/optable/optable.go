@@ -21,9 +21,9 @@ var families []Family
 func Families() []Family { return families }
 
 // family registers f, so that adding a family touches no other file.
-func family(f Family) bool {
+func family(f Family) Family {
 	families = append(families, f)
-	return true
+	return f
 }
 
 // An Op is one row of the table.
