@@ -192,7 +192,33 @@ func (b *Builder) Rebuild(v Value, shape Shape, srcs ...Value) Value {
 }
 
 // ALU adds an ALU instruction that works lane by lane and is no conversion.
-func (b *Builder) ALU(op Op, srcs ...Value) Value { return b.alu(op, 0, b.Flags, srcs) }
+func (b *Builder) ALU(op Op, srcs ...Value) Value {
+	if len(srcs) == 2 {
+		if v, ok := b.binary(op, &srcs[0], &srcs[1]); ok {
+			return v
+		}
+	}
+	return b.alu(op, 0, b.Flags, srcs)
+}
+
+// binary is a shorter way of alu for most instructions: two whole sources of one shape.
+func (b *Builder) binary(op Op, x, y *Value) (v Value, ok bool) {
+	f, info := b.f, &ops[op]
+	if info.kind != kindALU || len(info.srcs) != 2 || x.f != f || y.f != f || x.lanes|y.lanes != 0 {
+		return v, false
+	}
+	shape, want := f.instrs[x.id].shape, info.srcs[0]
+	if shape != f.instrs[y.id].shape || want != info.srcs[1] || want.bits != same || !want.class.admits(shape.bits) {
+		return v, false
+	}
+	if info.result.bits != same {
+		shape.bits = info.result.bits
+	}
+	v = b.insert(op, shape, 2)
+	v.instr().flags = b.Flags & info.flags
+	f.words = append(f.words, x.id, y.id)
+	return v, true
+}
 
 // Convert adds a conversion to the given bit size, with flags for rounding and saturation.
 // Where there is nothing to convert it returns x.

@@ -97,7 +97,9 @@ func (s *scope) allFunctions(kernels []job) []job {
 			s.funcs[i].queued = true
 		}
 	}
-	slices.SortStableFunc(jobs, func(a, b job) int { return a.index - b.index })
+	if len(kernels) > 0 {
+		slices.SortStableFunc(jobs, func(a, b job) int { return a.index - b.index })
+	}
 	return jobs
 }
 
