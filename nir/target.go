@@ -13,7 +13,7 @@ type Target struct {
 	// FlushDenormals says that float arithmetic takes denormals for zero.
 	FlushDenormals bool
 	// DynamicStackBytes is the private memory that a function with variable-length arrays gets
-	// for them; 0 means 16 KiB.
+	// for them; 0 means 16 KiB. An array that does not fit is out of bounds.
 	DynamicStackBytes int64
 	// Math chooses between ALU ops and the library where either would do.
 	Math MathOptions

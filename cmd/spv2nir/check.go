@@ -69,7 +69,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		if err := items[i].err; err != nil {
 			failed++
 			progress.clear()
-			if _, err := fmt.Fprintln(out, paint(out, red, "FAIL"), oneLine(err.Error())); err != nil {
+			if _, err := fmt.Fprintln(out, paint(out, red, "FAIL"), oneLine(advise(cmd, err).Error())); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -69,6 +70,7 @@ func (f *buildFlags) addTarget(cmd *cobra.Command) {
 		set.BoolVar(&t.NoPrintf, "no-printf", false, "printf prints nothing and returns -1")
 		set.BoolVar(&t.NoFMA, "no-fma", false, "the device has no fused multiply-add for float")
 		set.BoolVar(&t.FlushDenormals, "flush-denormals", false, "float arithmetic takes denormals for zero")
+		set.Var((*amountValue)(&t.DynamicStackBytes), "dynamic-stack-bytes", "the private memory for a function's variable-length arrays (default 16K)")
 	})
 	complete(cmd, "lacks", completeList(lacks.names))
 	complete(cmd, "native", completeList(native.names))
@@ -104,6 +106,13 @@ func (f *buildFlags) options() (spv2nir.Options, error) {
 			return o, usageError{err}
 		}
 		o.Passes = append(o.Passes, names[i])
+	}
+	// A target's wish that no pass would see is a slip, and the output would not show it.
+	switch explicit := slices.Contains(o.Passes, "explicit-io"); {
+	case f.target.Lower != 0 && o.NoLower && !explicit:
+		return o, usageError{errors.New("--lowerings does nothing without --lower")}
+	case f.target.Addresses != nir.AddressFormats{} && !explicit:
+		return o, usageError{errors.New("--addresses does nothing without --passes explicit-io")}
 	}
 	for _, pair := range f.spec {
 		if id, value, _ := strings.Cut(pair, "="); id == "" || value == "" {

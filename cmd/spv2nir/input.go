@@ -65,6 +65,9 @@ func (f *buildFlags) open(cmd *cobra.Command, path string) (_ *input, err error)
 	var programs []*spv2nir.Program
 	for _, path := range append([]string{path}, f.links...) {
 		file, err := readFile(cmd, path, f.limits.ModuleBytes)
+		if errors.Is(err, nir.ErrLimit) {
+			return nil, fmt.Errorf("%w (ModuleBytes)", err)
+		}
 		if err != nil {
 			return nil, err
 		}

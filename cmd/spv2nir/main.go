@@ -38,7 +38,10 @@ func execute(args []string, stdout, stderr io.Writer) (status int) {
 	root.SetArgs(args)
 	root.SetOut(out)
 	root.SetErr(stderr)
-	cmd, err := root.ExecuteC()
+	cmd, err := checkHabits(root, args)
+	if err == nil {
+		cmd, err = root.ExecuteC()
+	}
 	if out.err != nil {
 		err, started = out.err, true
 	}
@@ -53,7 +56,7 @@ func execute(args []string, stdout, stderr io.Writer) (status int) {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitUsage
 	}
-	report(stderr, err)
+	report(stderr, advise(cmd, err))
 	return exitFailed
 }
 

@@ -61,10 +61,11 @@ Without libclc, the executor computes the math functions itself.`,
 	set.Var((*dimensionsValue)(&f.quick.Offset), "offset", "the id of the first work-item")
 	set.IntVar(&f.quick.SubgroupSize, "subgroup-size", 0, "put `N` work-items in a sub-group (default the kernel's, else 8)")
 	f.addAll(cmd, true)
+	f.execLimits = f.execLimits.OrDefault()
 	addUnder(cmd, limitFlags, func(set *pflag.FlagSet) {
-		set.Var((*amountValue)(&f.execLimits.Steps), "max-steps", "the steps of one work-group (default 1G)")
-		set.Var((*amountValue)(&f.execLimits.Memory), "max-memory", "the bytes of the executor, and again of the arguments (default 1G)")
-		set.Var((*amountValue)(&f.execLimits.WorkItems), "max-work-items", "the size of the range (default 4G)")
+		set.Var((*amountValue)(&f.execLimits.Steps), "max-steps", "the steps of one work-group")
+		set.Var((*amountValue)(&f.execLimits.Memory), "max-memory", "the bytes of the executor, and again of the arguments")
+		set.Var((*amountValue)(&f.execLimits.WorkItems), "max-work-items", "the size of the range")
 		set.Var((*amountValue)(&f.printfBytes), "max-printf-bytes", "the size of the printf buffer (default 1M)")
 	})
 	return cmd
@@ -134,7 +135,7 @@ func (f *runFlags) runAll(cmd *cobra.Command, launches []launch.Launch, r *launc
 			if failed = errFailed; len(launches) > 1 {
 				result.Err = fmt.Errorf("launch %d: %w", i+1, result.Err)
 			}
-			report(stderr, result.Err)
+			report(stderr, advise(cmd, result.Err))
 		}
 	}
 	return errors.Join(out.Close(), failed)

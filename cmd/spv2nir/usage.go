@@ -2,14 +2,11 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/spv2nir/spv2nir/internal/suggest"
 )
 
 // The headings that flags stand under in the help, in order.
@@ -60,28 +57,5 @@ func printUsage(cmd *cobra.Command) error {
 		}
 	}
 	_, err := fmt.Fprint(cmd.OutOrStderr(), text.String())
-	return err
-}
-
-// oneFile accepts the one FILE that most commands take.
-func oneFile(cmd *cobra.Command, args []string) error {
-	switch len(args) {
-	case 0:
-		return fmt.Errorf("%s needs a FILE, or - for standard input", cmd.Name())
-	case 1:
-		return nil
-	}
-	return fmt.Errorf("%s takes one FILE, not %d; add more modules with --link", cmd.Name(), len(args))
-}
-
-// suggestFlag adds the nearest flag to the error about an unknown one.
-func suggestFlag(cmd *cobra.Command, err error) error {
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		var names []string
-		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-		if name, ok := suggest.Nearest(unknown.GetSpecifiedName(), names); ok {
-			return fmt.Errorf("%w; did you mean %s", err, `"--`+name+`"?`)
-		}
-	}
 	return err
 }

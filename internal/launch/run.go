@@ -10,18 +10,18 @@ import (
 	"strings"
 
 	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/internal/suggest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
 	"github.com/spv2nir/spv2nir/printf"
 	"github.com/spv2nir/spv2nir/vtn"
 )
 
-const (
-	// DefaultMemory is the executor's default limit on memory.
-	DefaultMemory = 1 << 30
-	// maxPrinted bounds the text that a launch's printf buffer decodes to.
-	maxPrinted = 256 << 20
-)
+// maxPrinted bounds the text that a launch's printf buffer decodes to.
+const maxPrinted = 256 << 20
+
+// ErrWhichKernel is wrapped by the error of a launch that names no kernel, where there is a choice.
+var ErrWhichKernel = fmt.Errorf("%w: the program has several kernels", nir.ErrInvalid)
 
 // A Runner runs launches of one program's kernels, one at a time.
 type Runner struct {
@@ -78,6 +78,9 @@ func (r *Runner) onlyKernel() (only string) {
 }
 
 func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *boundedText) ([]*Output, error) {
+	if kernels := r.Program.Kernels(); name == "" && len(kernels) > 1 {
+		return nil, fmt.Errorf("%w: %s", ErrWhichKernel, suggest.List(kernels))
+	}
 	if err := r.specialize(l.Spec); err != nil {
 		return nil, err
 	}
@@ -88,7 +91,7 @@ func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *bound
 	shared := exec.Launch{
 		Globals: new(exec.Globals), Limits: r.Limits, PrintfBytes: r.PrintfBytes, Robust: r.Robust, Jobs: r.Options.Jobs,
 	}
-	b := binder{kernel: k.Kernel, launch: shared, limit: cmp.Or(r.Limits.Memory, DefaultMemory)}
+	b := binder{kernel: k.Kernel, launch: shared, limit: r.Limits.OrDefault().Memory}
 	if err = b.bind(l); err == nil {
 		err = r.runEach(ctx, r.Program.Initializers(), name, shared, printed)
 	}
@@ -96,6 +99,9 @@ func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *bound
 		err = k.run(ctx, b.launch, printed)
 	}
 	if errors.Is(err, exec.ErrArgument) && !k.Entry.Vulkan {
+		if strings.HasSuffix(err.Error(), "?") { // it suggests a name
+			return nil, fmt.Errorf("%w The signature is %v", err, k)
+		}
 		return nil, fmt.Errorf("%w; the signature is %v", err, k)
 	}
 	if err == nil {

@@ -36,13 +36,18 @@ func Nearest(word string, names []string) (string, bool) {
 // Hint returns an ending for a message about an unknown word: the nearest name as a question, or
 // else the first few names, or nothing if there are none.
 func Hint(word string, names []string) string {
-	const shown = 12
 	if name, ok := Nearest(word, names); ok {
 		return "; did you mean " + strconv.Quote(name) + "?"
 	}
 	if len(names) == 0 {
 		return ""
 	}
+	return "; choose from " + List(names)
+}
+
+// List quotes the first few names, and counts the rest.
+func List(names []string) string {
+	const shown = 12
 	quoted := make([]string, min(len(names), shown))
 	for i := range quoted {
 		quoted[i] = strconv.Quote(names[i])
@@ -51,7 +56,7 @@ func Hint(word string, names []string) string {
 	if len(names) > shown {
 		list += " and " + strconv.Itoa(len(names)-shown) + " more"
 	}
-	return "; choose from " + list
+	return list
 }
 
 // distance counts the insertions, deletions, replacements and swaps of neighbours from a to b.

@@ -50,7 +50,8 @@ type Limits struct {
 	WorkItems int64
 }
 
-func (l Limits) orDefault() Limits {
+// OrDefault returns l with each zero field set to its default, and Memory to no more than the host can address.
+func (l Limits) OrDefault() Limits {
 	return Limits{
 		Steps:     cmp.Or(l.Steps, 1<<28),
 		Memory:    min(cmp.Or(l.Memory, 1<<30), math.MaxInt, 1<<46),
@@ -71,7 +72,7 @@ type Result struct {
 // If several work-groups fail, the error is that of the first in the range, whatever Jobs is.
 // The Result then has what was printed before.
 func (k *Kernel) Run(ctx context.Context, l Launch) (Result, error) {
-	r := &run{Kernel: k, ctx: ctx, launch: &l, limits: l.Limits.orDefault()}
+	r := &run{Kernel: k, ctx: ctx, launch: &l, limits: l.Limits.OrDefault()}
 	err := r.start()
 	return Result{Printf: r.printed.sorted()}, k.named(err)
 }

@@ -88,7 +88,7 @@ func checkDefined(undefined []reference, keepBuiltins bool) error {
 		case !builtin:
 			return unresolved("function", ref.to.Name, ref.from, "")
 		case !keepBuiltins:
-			return unresolved("function", ref.to.Name, ref.from, "; libclc defines it")
+			return unresolved("function", ref.to.Name, ref.from, "; libclc should define it")
 		}
 	}
 	return nil
