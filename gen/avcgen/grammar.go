@@ -1,12 +1,11 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/spv2nir/spv2nir/gen/internal/headers"
 )
 
 const (
@@ -14,33 +13,19 @@ const (
 	opPrefix   = "OpSubgroupAvc"
 )
 
-type instruction struct {
-	Name     string    `json:"opname"`
-	Operands []operand `json:"operands"`
-}
+type instruction headers.Instruction
 
-type operand struct {
-	Name string `json:"name"`
-}
-
-func load(dir string) (types, ops []instruction, err error) {
-	path := filepath.Join(dir, "spirv.core.grammar.json")
-	text, err := os.ReadFile(path)
+func load() (types, ops []instruction, err error) {
+	core, err := headers.Load(headers.Core)
 	if err != nil {
 		return nil, nil, err
 	}
-	var grammar struct {
-		Instructions []instruction `json:"instructions"`
-	}
-	if err := json.Unmarshal(text, &grammar); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for _, in := range grammar.Instructions {
+	for _, in := range core.Instructions {
 		switch {
 		case strings.HasPrefix(in.Name, typePrefix):
-			types = append(types, in)
+			types = append(types, instruction(in))
 		case strings.HasPrefix(in.Name, opPrefix):
-			ops = append(ops, in)
+			ops = append(ops, instruction(in))
 		}
 	}
 	return types, ops, nil
@@ -66,7 +51,7 @@ func (in instruction) text() string {
 }
 
 // sources returns the operands after the result's type and id.
-func (in instruction) sources() []operand { return in.Operands[2:] }
+func (in instruction) sources() []headers.Operand { return in.Operands[2:] }
 
 func (in instruction) doc() string {
 	var names []string
@@ -87,7 +72,7 @@ func (in instruction) resultSort() string {
 	return "avcHandle"
 }
 
-func (o operand) sort() string {
+func sortOf(o headers.Operand) string {
 	switch {
 	case o.Name == "Payload" || o.Name == "Streamin Components":
 		return "avcHandle"

@@ -1,15 +1,15 @@
 // Avcgen writes the op table's rows and the translator's rules for Intel's AVC motion estimation,
 // from the JSON grammar in SPIRV-Headers. It runs in its own folder, before nirgen and vtngen.
 //
-// The SPIRV_GRAMMAR variable names the headers' include/spirv/unified1 folder.
+// The -grammar flag or the SPIRV_GRAMMAR variable names the headers' include/spirv/unified1 folder.
 package main
 
 //go:generate go run .
 
 import (
 	"errors"
+	"flag"
 	"log"
-	"os"
 
 	"github.com/dave/jennifer/jen"
 
@@ -24,11 +24,8 @@ const (
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("avcgen: ")
-	dir := os.Getenv("SPIRV_GRAMMAR")
-	if dir == "" {
-		log.Fatal("set SPIRV_GRAMMAR to the include/spirv/unified1 folder of SPIRV-Headers")
-	}
-	types, ops, err := load(dir)
+	flag.Parse()
+	types, ops, err := load()
 	if err == nil {
 		// Vtngen does not look for handlers in files that end in _gen.go.
 		err = errors.Join(emit.Save(rows(ops), "../internal/optable/avc_table.go"), emit.Save(rules(types, ops), "../../vtn/avc_table.go"))
@@ -48,7 +45,7 @@ func rows(ops []instruction) *jen.File {
 				g.Lit(in.doc())
 				g.Id(in.resultSort())
 				for _, o := range in.sources() {
-					g.Id(o.sort())
+					g.Id(sortOf(o))
 				}
 			})
 		}

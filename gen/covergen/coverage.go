@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spv2nir/spv2nir/gen/internal/dispatch"
+	"github.com/spv2nir/spv2nir/gen/internal/headers"
 )
 
 // A status says how far something gets. Each includes those before it.
@@ -57,23 +58,18 @@ var (
 )
 
 type coverage struct {
-	core    *grammar
+	core    *headers.Grammar
 	handled map[string]bool // by the opcode's Go name, in lower case
-	caps    []item
+	caps    []headers.Enumerant
 }
 
-func newCoverage(core *grammar, handlers []dispatch.Handler) *coverage {
-	c := &coverage{core: core, handled: map[string]bool{}}
+func newCoverage(core *headers.Grammar, handlers []dispatch.Handler) *coverage {
+	c := &coverage{core: core, handled: map[string]bool{}, caps: core.Kind("Capability").Enumerants}
 	for _, h := range handlers {
 		c.handled[key(h.Opcode)] = true
 	}
 	for _, name := range structural {
 		c.handled[key(name)] = true
-	}
-	for _, kind := range core.Kinds {
-		if kind.Name == "Capability" {
-			c.caps = kind.Enumerants
-		}
 	}
 	return c
 }
@@ -84,19 +80,19 @@ func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
 }
 
-func (c *coverage) instruction(prefix string, in item) row {
+func (c *coverage) instruction(prefix string, in headers.Instruction) row {
 	switch {
-	case !c.handled[key(prefix+in.Opname)]:
-		return row{name: in.Opname}
+	case !c.handled[key(prefix+in.Name)]:
+		return row{name: in.Name}
 	case overlap(in.Capabilities, hardwareOnly):
-		return row{name: in.Opname, status: translated}
+		return row{name: in.Name, status: translated}
 	}
-	return row{name: in.Opname, status: executed}
+	return row{name: in.Name, status: executed}
 }
 
 func (c *coverage) opcodes() []row { return c.extInsts("", c.core) }
 
-func (c *coverage) extInsts(prefix string, set *grammar) (rows []row) {
+func (c *coverage) extInsts(prefix string, set *headers.Grammar) (rows []row) {
 	for _, in := range set.Instructions {
 		rows = append(rows, c.instruction(prefix, in))
 	}
@@ -105,7 +101,7 @@ func (c *coverage) extInsts(prefix string, set *grammar) (rows []row) {
 
 func (c *coverage) capabilities() (rows []row) {
 	for _, capability := range c.caps {
-		rows = append(rows, c.capability(capability.Enumerant))
+		rows = append(rows, c.capability(capability.Name))
 	}
 	return rows
 }
@@ -126,7 +122,7 @@ func (c *coverage) extensions() (rows []row) {
 		for _, e := range kind.Enumerants {
 			for _, name := range e.Extensions {
 				if parts[name] = slices.Clip(parts[name]); kind.Name == "Capability" {
-					parts[name] = append(parts[name], c.capability(e.Enumerant))
+					parts[name] = append(parts[name], c.capability(e.Name))
 				}
 			}
 		}
@@ -172,12 +168,12 @@ func (c *coverage) refusedOfOpenCL() (names []string) {
 	allowed := []string{"Kernel", "Addresses", "Linkage", "Groups", "GroupNonUniform"}
 	for _, capability := range c.caps { // each comes after those that it implies
 		if overlap(capability.Capabilities, allowed) {
-			allowed = append(allowed, capability.Enumerant)
+			allowed = append(allowed, capability.Name)
 		}
 	}
 	for _, in := range c.core.Instructions {
-		if in.Version != "None" && (in.Capabilities == nil || overlap(in.Capabilities, allowed)) && !c.handled[key(in.Opname)] {
-			names = append(names, in.Opname)
+		if in.Version != "None" && (in.Capabilities == nil || overlap(in.Capabilities, allowed)) && !c.handled[key(in.Name)] {
+			names = append(names, in.Name)
 		}
 	}
 	return names

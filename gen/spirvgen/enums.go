@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/spv2nir/spv2nir/gen/internal/headers"
 )
 
 func (g *grammar) opcodes(f *jen.File) {
@@ -20,12 +22,12 @@ func (g *grammar) opcodes(f *jen.File) {
 
 func (g *grammar) enums(f *jen.File) {
 	for _, k := range g.Kinds {
-		if k.isEnum() {
+		if k.IsEnum() {
 			enum(f, k)
 		}
 	}
-	var withParameter number
-	for _, e := range g.kind("MemoryAccess").Enumerants {
+	var withParameter headers.Number
+	for _, e := range g.Kind("MemoryAccess").Enumerants {
 		if len(e.Parameters) > 0 {
 			withParameter |= e.Value
 		}
@@ -34,7 +36,7 @@ func (g *grammar) enums(f *jen.File) {
 	f.Const().Id("memoryAccessWithParam").Op("=").Id(fmt.Sprintf("%#x", withParameter))
 }
 
-func enum(f *jen.File, k kind) {
+func enum(f *jen.File, k headers.Kind) {
 	what, format := "an enumeration", "%d"
 	if k.Category == "BitEnum" {
 		what, format = "a set of bits", "%#x"
@@ -76,7 +78,7 @@ func (g *grammar) extInstSets(f *jen.File) {
 			jen.Return(jen.Id("in").Dot("checkExt").Call(table, number)))
 		for _, in := range set.instructions {
 			v := view{f: f, g: g, name: set.prefix + exported(in.Name), of: set.name + " " + in.Name}
-			v.write(append([]operand{{Kind: "IdResultType"}, {Kind: "IdResult"}, hidden, hidden}, in.Operands...))
+			v.write(append([]headers.Operand{{Kind: "IdResultType"}, {Kind: "IdResult"}, hidden, hidden}, in.Operands...))
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"flag"
 	"log"
-	"os"
 
 	"github.com/dave/jennifer/jen"
 
@@ -20,18 +19,14 @@ const grammarPkg = emit.Module + "/internal/grammar"
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("spirvgen: ")
-	dir := flag.String("grammar", os.Getenv("SPIRV_GRAMMAR"), "the `folder` that holds spirv.core.grammar.json")
 	flag.Parse()
-	if *dir == "" {
-		log.Fatal("set SPIRV_GRAMMAR or -grammar to the include/spirv/unified1 folder of SPIRV-Headers 1.4.350.0")
-	}
-	if err := generate(*dir); err != nil {
+	if err := generate(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func generate(dir string) error {
-	g, err := load(dir)
+func generate() error {
+	g, err := load()
 	if err != nil {
 		return err
 	}

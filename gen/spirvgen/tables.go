@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/spv2nir/spv2nir/gen/internal/emit"
+	"github.com/spv2nir/spv2nir/gen/internal/headers"
 )
 
 // kindConstant names a kind in package grammar.
@@ -23,14 +24,14 @@ func (g *grammar) kindTables(f *jen.File) {
 	f.Var().Id("Kinds").Op("=").Index(jen.Op("...")).Id("KindInfo").CustomFunc(emit.Lines, func(rows *jen.Group) {
 		for _, k := range g.Kinds {
 			enumerants := jen.Nil()
-			if k.isEnum() {
+			if k.IsEnum() {
 				enumerants = jen.Id("Table").CustomFunc(emit.Lines, func(rows *jen.Group) {
 					for _, e := range k.Enumerants {
 						entries(rows, int(e.Value), e.Name, e.Aliases, e.Parameters)
 					}
 				})
 			}
-			rows.Values(jen.Lit(k.Name), jen.Id(strings.Replace(k.Category, "Id", "ID", 1)), jen.Lit(k.hasParameters()), enumerants)
+			rows.Values(jen.Lit(k.Name), jen.Id(strings.Replace(k.Category, "Id", "ID", 1)), jen.Lit(k.HasParameters()), enumerants)
 		}
 	})
 }
@@ -42,7 +43,7 @@ func (g *grammar) instructionTables(f *jen.File) {
 	}
 }
 
-func instructionTable(f *jen.File, name, what string, instructions []instruction) {
+func instructionTable(f *jen.File, name, what string, instructions []headers.Instruction) {
 	f.Commentf("%s lists the instructions of %s.", name, what)
 	f.Var().Id(name).Op("=").Id("Table").CustomFunc(emit.Lines, func(rows *jen.Group) {
 		for _, in := range instructions {
@@ -52,7 +53,7 @@ func instructionTable(f *jen.File, name, what string, instructions []instruction
 }
 
 // entries adds a row for name and one for each of its aliases.
-func entries(rows *jen.Group, value int, name string, aliases []string, operands []operand) {
+func entries(rows *jen.Group, value int, name string, aliases []string, operands []headers.Operand) {
 	counts := map[string]string{"": "Once", "?": "Optional", "*": "Repeated"}
 	list := jen.Nil()
 	if len(operands) > 0 {
@@ -86,9 +87,9 @@ func (g *grammar) shapes(f *jen.File) {
 }
 
 // tail names what may follow an instruction's required words.
-func (g *grammar) tail(operands []operand) string {
+func (g *grammar) tail(operands []headers.Operand) string {
 	for i, o := range operands {
-		simple, last := g.kind(o.Kind).oneWord(), i == len(operands)-1
+		simple, last := g.Kind(o.Kind).OneWord(), i == len(operands)-1
 		switch {
 		case simple && o.Quantifier == "":
 			continue

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/spv2nir/spv2nir/gen/internal/headers"
 )
 
 // viewless matches the instructions for ray tracing, FPGA floats and vendors' graphics, which no
@@ -20,7 +22,7 @@ var listNames = map[string]string{
 }
 
 // hidden is a word that gets no accessor.
-var hidden = operand{Kind: "LiteralInteger", Name: "-"}
+var hidden = headers.Operand{Kind: "LiteralInteger", Name: "-"}
 
 func (g *grammar) coreViews(f *jen.File) {
 	for _, in := range g.Instructions {
@@ -28,7 +30,7 @@ func (g *grammar) coreViews(f *jen.File) {
 			continue
 		}
 		name := strings.TrimPrefix(in.Name, "Op")
-		if slices.ContainsFunc(g.Kinds, func(k kind) bool { return k.Name == name }) {
+		if slices.ContainsFunc(g.Kinds, func(k headers.Kind) bool { return k.Name == name }) {
 			name += "Inst" // The enumeration keeps the plain name.
 		}
 		view{f: f, g: g, name: name, of: in.Name}.write(in.Operands)
@@ -42,7 +44,7 @@ type view struct {
 	name, of string
 }
 
-func (v view) write(operands []operand) {
+func (v view) write(operands []headers.Operand) {
 	v.f.Commentf("%s names the operands of %s.", v.name, v.of)
 	v.f.Type().Id(v.name).Id("Inst")
 	uses := map[string]int{}
@@ -58,7 +60,7 @@ func (v view) write(operands []operand) {
 	}
 }
 
-func accessorName(o operand) string {
+func accessorName(o headers.Operand) string {
 	switch first, _, _ := strings.Cut(o.Name, " "); {
 	case o.Name == "":
 		return strings.TrimPrefix(o.Kind, "Id")
@@ -69,16 +71,16 @@ func accessorName(o operand) string {
 }
 
 // position is the index of the first word of operand i: a constant until one has a variable size.
-func (v view) position(operands []operand, i int) *jen.Statement {
-	if slices.ContainsFunc(operands[:i], func(o operand) bool { return !v.g.kind(o.Kind).oneWord() }) {
+func (v view) position(operands []headers.Operand, i int) *jen.Statement {
+	if slices.ContainsFunc(operands[:i], func(o headers.Operand) bool { return !v.g.Kind(o.Kind).OneWord() }) {
 		return jen.Id("Inst").Call(jen.Id("in")).Dot("position").Call(jen.Lit(i))
 	}
 	return jen.Lit(i + 1)
 }
 
-func (v view) accessor(name string, operands []operand, i int) {
+func (v view) accessor(name string, operands []headers.Operand, i int) {
 	o, in, at := operands[i], jen.Id("in"), v.position(operands, i)
-	k := v.g.kind(o.Kind)
+	k := v.g.Kind(o.Kind)
 	elem := elementType(k)
 	rest := jen.Id("from").Call(in, at)
 	switch {
@@ -99,7 +101,7 @@ func (v view) accessor(name string, operands []operand, i int) {
 	default:
 		v.method(name, "the operand", jen.Id(elem), jen.Id(elem).Call(jen.Id("in").Index(at)))
 	}
-	if k.hasParameters() || o.Kind == "LiteralSpecConstantOpInteger" {
+	if k.HasParameters() || o.Kind == "LiteralSpecConstantOpInteger" {
 		words := jen.Id("in")
 		if i < len(operands)-1 {
 			words = jen.Id("in").Index(jen.Empty(), v.position(operands, i+1))
@@ -117,9 +119,9 @@ func (v view) method(name, what string, result, value jen.Code) {
 	v.f.Func().Params(jen.Id("in").Id(v.name)).Id(name).Params().Add(result).Add(returns(value))
 }
 
-func elementType(k kind) string {
+func elementType(k headers.Kind) string {
 	switch {
-	case k.isEnum():
+	case k.IsEnum():
 		return k.Name
 	case k.Category == "Id":
 		return "ID"
