@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/spv2nir/spv2nir/internal/align"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -65,8 +66,6 @@ func isData(v *nir.Variable) bool {
 	return v.Mode&(nir.ModeGlobal|nir.ModeConstant) != 0 && v.Linkage != nir.Import
 }
 
-func alignUp(n int64, align int) int64 { return (n + int64(align) - 1) &^ (int64(align) - 1) }
-
 // layOutData places the program-scope variables of s in the order of their module, whether or not
 // a kernel uses them. A shader that has been through this before keeps its layout: one with a
 // placed variable, or of which the caller says so.
@@ -84,7 +83,7 @@ func layOutData(s *nir.Shader, placed bool) (Data, error) {
 	var end int64
 	for _, v := range vars {
 		if !placed {
-			v.Offset, v.Placed = alignUp(end, v.Alignment()), true
+			v.Offset, v.Placed = align.Up(end, v.Alignment()), true
 		}
 		if end = v.Offset + v.Type.Size(); end > room {
 			return Data{}, fmt.Errorf("%w: program-scope variables do not fit %d-bit addresses", nir.ErrLimit, s.PointerBits)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spv2nir/spv2nir/internal/align"
 	"github.com/spv2nir/spv2nir/internal/quote"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/printf"
@@ -106,5 +107,5 @@ func place(size int64, v *nir.Variable) int64 {
 	if v.Placed {
 		return max(size, v.Offset+v.Type.Size())
 	}
-	return min(alignUp(size, v.Alignment())+v.Type.Size(), 1<<60)
+	return min(align.Up(size, v.Alignment())+v.Type.Size(), 1<<60)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 )
@@ -113,7 +114,7 @@ func TestHugeClaimsCostLittle(t *testing.T) {
 
 func FuzzParseBinary(f *testing.F) {
 	for _, text := range append(samples(f), readText(f, "by-hand.nir")) {
-		f.Add(payloadOf(marshal(f, parse(f, text))))
+		f.Add(payloadOf(marshal(f, nirtest.Parse(f, text))))
 	}
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		checkPayload(t, payload)

@@ -1,10 +1,6 @@
 package nir
 
-import (
-	"math"
-
-	"github.com/spv2nir/spv2nir/internal/half"
-)
+import "github.com/spv2nir/spv2nir/internal/floatbits"
 
 // Const adds a constant with one lane for each value. Bits beyond the bit size are dropped.
 func (b *Builder) Const(bits int, lanes ...uint64) Value {
@@ -34,14 +30,8 @@ func (b *Builder) ImmBool(truth bool) Value { return b.Const(1, uint64(b.f.encod
 
 // ImmFloat adds the floating-point constant of 16, 32 or 64 bits that is nearest to x.
 func (b *Builder) ImmFloat(bits int, x float64) Value {
-	switch bits {
-	case 16:
-		return b.Const(16, uint64(half.FromFloat64(x)))
-	case 32:
-		return b.Const(32, uint64(math.Float32bits(float32(x))))
-	}
-	require(bits == 64, "no floating-point type has that size")
-	return b.Const(64, math.Float64bits(x))
+	require(bits == 16 || bits == 32 || bits == 64, "no floating-point type has that size")
+	return b.Const(bits, floatbits.Encode(x, bits))
 }
 
 // Zero adds a constant with no bit set.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -22,7 +23,7 @@ func wantBody(t *testing.T, f *nir.Func, body string) {
 
 func parseBody(t *testing.T, body string) *nir.Func {
 	t.Helper()
-	return parse(t, "nir 1\nimpl f {\n"+body+"\n}").Funcs[0]
+	return nirtest.Parse(t, "nir 1\nimpl f {\n"+body+"\n}").Funcs[0]
 }
 
 func TestBuilderInfersShapesAndKeepsFittingFlags(t *testing.T) {

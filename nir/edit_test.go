@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -110,7 +111,7 @@ func TestChangingAnEdgeDropsTheTree(t *testing.T) {
 }
 
 func TestClonesAreIndependent(t *testing.T) {
-	for _, f := range parse(t, readText(t, "sample-v1.nir")).Funcs {
+	for _, f := range nirtest.Parse(t, readText(t, "sample-v1.nir")).Funcs {
 		want, clone := f.String(), f.Clone()
 		sameText(t, "the clone", want, clone.String())
 		for _, v := range clone.Locals() {
@@ -124,7 +125,7 @@ func TestClonesAreIndependent(t *testing.T) {
 }
 
 func TestCollectFindsAllThatIsReached(t *testing.T) {
-	whole := parse(t, readText(t, "sample-v1.nir"))
+	whole := nirtest.Parse(t, readText(t, "sample-v1.nir"))
 	s := &nir.Shader{PointerBits: 32, Entries: whole.Entries[:1]}
 	s.Collect()
 	if err := s.Validate(); err != nil {

@@ -9,19 +9,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/printf"
 )
-
-func parse(tb testing.TB, text string) *nir.Shader {
-	tb.Helper()
-	s, err := nir.ParseText([]byte(text), nir.Limits{})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return s
-}
 
 func marshal(tb testing.TB, s *nir.Shader) []byte {
 	tb.Helper()
@@ -52,7 +44,7 @@ func sameText(tb testing.TB, what, want, got string) {
 func roundTrip(tb testing.TB, s *nir.Shader) {
 	tb.Helper()
 	text, data := s.String(), marshal(tb, s)
-	sameText(tb, "after a trip through the text form", text, parse(tb, text).String())
+	sameText(tb, "after a trip through the text form", text, nirtest.Parse(tb, text).String())
 	loaded := load(tb, data)
 	sameText(tb, "after a trip through the binary form", text, loaded.String())
 	if !bytes.Equal(marshal(tb, loaded), data) {
@@ -80,7 +72,7 @@ func samples(tb testing.TB) (texts []string) {
 
 func TestSamplesSurviveBothForms(t *testing.T) {
 	for _, text := range samples(t) {
-		s := parse(t, text)
+		s := nirtest.Parse(t, text)
 		sameText(t, "the sample prints otherwise than it is written", text, s.String())
 		roundTrip(t, s)
 	}
@@ -89,7 +81,7 @@ func TestSamplesSurviveBothForms(t *testing.T) {
 // The pair of version 1 stands for the files that users keep, so it is never written anew.
 func TestVersion1StaysReadable(t *testing.T) {
 	s := load(t, testenv.Read(t, "testdata/sample-v1.bin"))
-	sameText(t, "the two samples differ", parse(t, readText(t, "sample-v1.nir")).String(), s.String())
+	sameText(t, "the two samples differ", nirtest.Parse(t, readText(t, "sample-v1.nir")).String(), s.String())
 }
 
 // noteSetFields adds the exported fields that are not zero in v, and in all that they lead to.
@@ -120,7 +112,7 @@ func TestSamplesSetEveryField(t *testing.T) {
 	set := map[string]bool{}
 	note := func(v reflect.Value) { noteSetFields(v, set, map[uintptr]bool{}) }
 	for _, text := range samples(t) {
-		s := load(t, marshal(t, parse(t, text)))
+		s := load(t, marshal(t, nirtest.Parse(t, text)))
 		note(reflect.ValueOf(s))
 		for _, v := range s.Vars {
 			note(reflect.ValueOf(v.Type.Fields()))
@@ -178,7 +170,7 @@ func TestSharedTypesStayShared(t *testing.T) {
 
 func TestDeepTree(t *testing.T) {
 	const depth = 3000
-	s := parse(t, "nir 1\nimpl f {\n1 %c = undefined\n"+strings.Repeat("loop { if %c { break }\n", depth)+strings.Repeat("}\n", depth+1))
+	s := nirtest.Parse(t, "nir 1\nimpl f {\n1 %c = undefined\n"+strings.Repeat("loop { if %c { break }\n", depth)+strings.Repeat("}\n", depth+1))
 	for line := range s.Lines() {
 		if len(line.Text) > 160 {
 			t.Fatalf("a line has %d bytes", len(line.Text))
@@ -189,7 +181,7 @@ func TestDeepTree(t *testing.T) {
 
 func TestManySources(t *testing.T) {
 	const n = 1 << 16
-	roundTrip(t, parse(t, "nir 1\nimpl f {\n64 %a = undefined\ncall_indirect %a"+strings.Repeat(", %a", n)+"\n}"))
+	roundTrip(t, nirtest.Parse(t, "nir 1\nimpl f {\n64 %a = undefined\ncall_indirect %a"+strings.Repeat(", %a", n)+"\n}"))
 }
 
 func TestEveryHalfSurvives(t *testing.T) {
@@ -199,7 +191,7 @@ func TestEveryHalfSurvives(t *testing.T) {
 	}
 	v := &nir.Variable{Mode: nir.ModeConstant, Type: nir.ArrayType(nir.FloatType(16), 1<<16, 0), Init: &nir.Constant{Bytes: halves}}
 	s := &nir.Shader{PointerBits: 64, Vars: []*nir.Variable{v}, Printfs: []*printf.Info{{}, {Strings: "\x00\x00"}}}
-	got := parse(t, s.String())
+	got := nirtest.Parse(t, s.String())
 	if !bytes.Equal(got.Vars[0].Init.Bytes, halves) {
 		t.Error("the bytes have changed")
 	}
@@ -222,7 +214,7 @@ func TestFormsAreToldApart(t *testing.T) {
 }
 
 func TestAFormatListedTwice(t *testing.T) {
-	s := parse(t, readText(t, "sample-v1.nir"))
+	s := nirtest.Parse(t, readText(t, "sample-v1.nir"))
 	s.Printfs = append(s.Printfs, s.Printfs[0])
 	roundTrip(t, s)
 }

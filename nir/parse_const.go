@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/floatbits"
 )
 
 // lane reads the bits of an integer, a truth value or a float. A decimal integer is taken for a float if asFloat.
@@ -40,17 +40,10 @@ func (p *parser) floatLane(at int, token string, bits int) (lane uint64, isNaN b
 	}
 	x, err := strconv.ParseFloat(token, precision)
 	if isNaN = math.IsNaN(x); isNaN {
-		x = math.Float64frombits(0x7ff8 << 48) // Go's own has a payload
+		x = floatbits.NaN()
 	}
-	switch bits {
-	case 16:
-		lane = uint64(half.FromFloat64(x))
-	case 32:
-		lane = uint64(math.Float32bits(float32(x)))
-	default:
-		lane = math.Float64bits(x)
-	}
-	if err != nil || bits < 16 || math.IsInf(floatLane(lane, bits), 0) != math.IsInf(x, 0) {
+	lane = floatbits.Encode(x, bits)
+	if err != nil || bits < 16 || math.IsInf(floatbits.Decode(lane, bits), 0) != math.IsInf(x, 0) {
 		p.fail(at, "%s is no number that fits in %d bits", clip(token), bits)
 	}
 	return lane, isNaN
@@ -60,7 +53,7 @@ func (p *parser) floatLane(at int, token string, bits int) (lane uint64, isNaN b
 func (p *parser) reading(want uint64, bits int) {
 	at := p.start()
 	lane, isNaN := p.lane(bits, false)
-	if lane != want && (!isNaN || !math.IsNaN(floatLane(want, bits))) {
+	if lane != want && (!isNaN || !math.IsNaN(floatbits.Decode(want, bits))) {
 		p.fail(at, "this is %s, not %s; it is enough to write one side of the \"=\"", hexLane(lane, bits), hexLane(want, bits))
 	}
 }

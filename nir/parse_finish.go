@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spv2nir/spv2nir/internal/align"
 	"github.com/spv2nir/spv2nir/internal/suggest"
 )
 
@@ -38,7 +39,7 @@ func placeArgs(e *Entry) {
 	for _, arg := range e.Args {
 		v := arg.Var
 		if !v.Placed {
-			v.Offset, v.Placed = alignUp(end, v.Alignment()), true
+			v.Offset, v.Placed = align.Up(end, v.Alignment()), true
 		}
 		end = max(end, v.Offset+v.Type.size)
 	}

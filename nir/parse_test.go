@@ -5,12 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
 func TestParseFillsInDefaults(t *testing.T) {
-	s := parse(t, readText(t, "by-hand.nir"))
+	s := nirtest.Parse(t, readText(t, "by-hand.nir"))
 	testenv.Golden(t, "testdata/by-hand.golden.nir", s.String())
 	roundTrip(t, s)
 }
@@ -27,7 +28,7 @@ func TestParseTakesTextAsEditorsSaveIt(t *testing.T) {
 		"no final newline": strings.TrimSpace(text),
 		"letter case":      strings.NewReplacer("float", "FLOAT", "struct ", "Struct ", "ptr<global>", "Ptr<GLOBAL>", "0x3f8", "0X3F8").Replace(text),
 	} {
-		t.Run(name, func(t *testing.T) { sameText(t, "the variant", text, parse(t, variant).String()) })
+		t.Run(name, func(t *testing.T) { sameText(t, "the variant", text, nirtest.Parse(t, variant).String()) })
 	}
 }
 
@@ -41,7 +42,7 @@ func TestParseConstants(t *testing.T) {
 		// Rounding to a double first would give the even neighbour.
 		"%c = load_const (1.00000005960464477539062500001)": 0x3f800001,
 	} {
-		if got, ok := parse(t, "nir 1\nimpl f {\n"+text+"\n}").Funcs[0].Entry().First().Uint(); got != want || !ok {
+		if got, ok := nirtest.Parse(t, "nir 1\nimpl f {\n"+text+"\n}").Funcs[0].Entry().First().Uint(); got != want || !ok {
 			t.Errorf("%s gives %#x, want %#x", text, got, want)
 		}
 	}
@@ -185,5 +186,5 @@ func TestTheManualsExample(t *testing.T) {
 	written, rest, _ := strings.Cut(rest, "```")
 	_, rest, _ = strings.Cut(rest, "```nir\n")
 	printed, _, _ := strings.Cut(rest, "```")
-	sameText(t, "the example", printed, parse(t, written).String())
+	sameText(t, "the example", printed, nirtest.Parse(t, written).String())
 }

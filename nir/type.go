@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/spv2nir/spv2nir/internal/align"
 )
 
 // A Type describes an object in memory, with its layout. Types never change, so shaders may
@@ -153,15 +155,15 @@ func ArrayType(elem *Type, length, stride int64) *Type {
 
 // StructType lays fields out as C does, or without padding if packed. It keeps fields, and sets their offsets.
 func StructType(name string, fields []Field, packed bool) *Type {
-	size, align := int64(0), 1
+	size, alignment := int64(0), 1
 	for i, field := range fields {
 		if !packed {
-			size, align = alignUp(size, field.Type.Align()), max(align, field.Type.Align())
+			size, alignment = align.Up(size, field.Type.Align()), max(alignment, field.Type.Align())
 		}
 		fields[i].Offset = size
 		size = min(size+field.Type.size, maxSize)
 	}
-	return ExplicitStructType(name, fields, alignUp(size, align), align)
+	return ExplicitStructType(name, fields, align.Up(size, alignment), alignment)
 }
 
 // ExplicitStructType returns a struct type with the given offsets, size and alignment. It keeps fields.
@@ -173,8 +175,6 @@ func ExplicitStructType(name string, fields []Field, size int64, align int) *Typ
 	}
 	return t
 }
-
-func alignUp(n int64, align int) int64 { return (n + int64(align) - 1) &^ (int64(align) - 1) }
 
 // Kind returns what sort of type t is.
 func (t *Type) Kind() Kind { return t.kind }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -121,7 +122,7 @@ func TestRulesThatOnlyCodeCanBreak(t *testing.T) {
 		"parameter 0 is not a value": func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.Funcs = append(s.Funcs, withParam(nil)) },
 	} {
 		t.Run(message, func(t *testing.T) {
-			s := parse(t, text)
+			s := nirtest.Parse(t, text)
 			damage(s, s.Funcs[0], s.Vars[1])
 			err := s.Validate()
 			e, ok := errors.AsType[*nir.ValidationError](err)

@@ -7,12 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"math/bits"
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/floatbits"
 )
 
 // NewBuffer returns an empty buffer of size bytes, at least 4, as a device should first see it.
@@ -133,7 +132,7 @@ func (c *Conversion) laneSize(argSize int) (size int, ok bool) {
 func (c *Conversion) convert(lane uint64, size int, info *Info) (field, error) {
 	switch {
 	case c.isFloat():
-		return c.float(floatOf(lane, size)), nil
+		return c.float(floatbits.Decode(lane, 8*size)), nil
 	case c.Verb == 'c':
 		return field{text: []byte{byte(lane)}}, nil
 	case c.Verb == 'p':
@@ -156,15 +155,4 @@ func (c *Conversion) integerSize(laneSize int) int {
 		return laneSize
 	}
 	return min(laneSize, cmp.Or(c.size, 4))
-}
-
-func floatOf(lane uint64, size int) float64 {
-	switch size {
-	case 2:
-		return half.ToFloat64(uint16(lane))
-	case 4:
-		// Converting need not keep the sign of a NaN.
-		return math.Copysign(float64(math.Float32frombits(uint32(lane))), float64(int32(lane)))
-	}
-	return math.Float64frombits(lane)
 }

@@ -7,7 +7,11 @@
 // would not fit writes nothing and leaves the count as it was.
 package printf
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/spv2nir/spv2nir/internal/align"
+)
 
 // Info describes one call of printf. It does not change once a shader refers to it.
 type Info struct {
@@ -37,4 +41,4 @@ func (i *Info) stringAt(offset int) string {
 
 const wordSize = 4
 
-func padded(size int) int { return (size + wordSize - 1) &^ (wordSize - 1) }
+func padded(size int) int { return align.Up(size, wordSize) }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spv2nir/spv2nir/internal/floatbits"
 	"github.com/spv2nir/spv2nir/internal/half"
 	"github.com/spv2nir/spv2nir/internal/suggest"
 	"github.com/spv2nir/spv2nir/nir"
@@ -196,15 +197,9 @@ func (s *scalar) parseFloat(word string) (uint64, error) {
 	case err != nil || digits[0] == '-' || digits[0] == '+':
 		return 0, fmt.Errorf("%.40q is not a number", word)
 	case math.IsNaN(x):
-		x = math.Float64frombits(0x7ff8 << 48)
+		x = floatbits.NaN()
 	}
-	bits := math.Float64bits(x)
-	switch s.size {
-	case 2:
-		bits = uint64(half.FromFloat64(x))
-	case 4:
-		bits = uint64(math.Float32bits(float32(x)))
-	}
+	bits := floatbits.Encode(x, 8*s.size)
 	if negative {
 		bits |= 1 << (8*s.size - 1)
 	}
@@ -223,13 +218,10 @@ func (s *scalar) Format(bits uint64) string {
 		return strconv.FormatBool(bits != 0)
 	}
 	var text string
-	switch s.size {
-	case 2:
+	if s.size == 2 {
 		text = formatHalf(uint16(bits))
-	case 4:
-		text = strconv.FormatFloat(float64(math.Float32frombits(uint32(bits))), 'g', -1, 32)
-	default:
-		text = strconv.FormatFloat(math.Float64frombits(bits), 'g', -1, 64)
+	} else {
+		text = strconv.FormatFloat(floatbits.Decode(bits, 8*s.size), 'g', -1, 8*s.size)
 	}
 	return strings.ToLower(strings.TrimPrefix(text, "+"))
 }

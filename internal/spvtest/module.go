@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/floatbits"
 	"github.com/spv2nir/spv2nir/internal/spvasm"
 )
 
@@ -169,14 +169,7 @@ func (l literal) bits(tb testing.TB, lane int) *big.Int {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	bits := math.Float64bits(x)
-	switch l.width {
-	case 16:
-		bits = uint64(half.FromFloat64(x))
-	case 32:
-		bits = uint64(math.Float32bits(float32(x)))
-	}
-	return new(big.Int).SetUint64(bits)
+	return new(big.Int).SetUint64(floatbits.Encode(x, l.width))
 }
 
 // Bytes returns literals, separated by spaces, as they lie in memory without padding.

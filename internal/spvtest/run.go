@@ -3,7 +3,6 @@ package spvtest
 import (
 	"bytes"
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 
@@ -59,16 +58,10 @@ func Stages(tb testing.TB, module []byte, options vtn.Options, run func(stage st
 		tb.Fatal(err)
 	}
 	run("lowered", shader)
-	if err := pass.Run(tb.Context(), shader, passOptions, backEndPasses()...); err != nil {
+	if err := pass.Run(tb.Context(), shader, passOptions, "structurize", "explicit-io", "scalarize"); err != nil {
 		tb.Fatal(err)
 	}
 	run("for a back end", shader)
-}
-
-func backEndPasses() []string {
-	return slices.DeleteFunc([]string{"structurize", "explicit-io", "scalarize"}, func(name string) bool {
-		return !slices.Contains(pass.Names(), name)
-	})
 }
 
 // Run launches a shader's only kernel.

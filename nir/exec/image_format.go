@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/floatbits"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -173,13 +173,8 @@ func (e encoding) limits(bits uint8) (least, most float64) {
 }
 
 func (e encoding) decode(raw uint64, bits uint8) float64 {
-	switch {
-	case e == floating && bits == 16:
-		return half.ToFloat64(uint16(raw))
-	case e == floating && bits == 32:
-		return float64(math.Float32frombits(uint32(raw)))
-	case e == floating:
-		return math.Float64frombits(raw)
+	if e == floating {
+		return floatbits.Decode(raw, int(bits))
 	}
 	x := float64(raw)
 	if e == snorm || e == signedInt {
@@ -195,12 +190,8 @@ func (e encoding) decode(raw uint64, bits uint8) float64 {
 // encode saturates, rounds to even and turns NaN into 0. Bits beyond the channel's may be set.
 func (e encoding) encode(x float64, bits uint8) uint64 {
 	switch {
-	case e == floating && bits == 16:
-		return uint64(half.FromFloat64(x))
-	case e == floating && bits == 32:
-		return uint64(math.Float32bits(float32(x)))
 	case e == floating:
-		return math.Float64bits(x)
+		return floatbits.Encode(x, int(bits))
 	case math.IsNaN(x):
 		return 0
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spv2nir/spv2nir/internal/align"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -119,8 +120,8 @@ func (s space) extended() space {
 }
 
 // add gives o an address. The gaps shrink with the square of their number, to a quarter of the space in all.
-func (s *space) add(o *object, align int) error {
-	base := (s.next + uint64(align) - 1) &^ (uint64(align) - 1)
+func (s *space) add(o *object, alignment int) error {
+	base := align.Up(s.next, alignment)
 	if base >= s.end || o.size >= s.end-base {
 		return errorf(nir.ErrLimit, "%s, of %d bytes, does not fit in the addresses for %s", o, o.size, s.what)
 	}

@@ -3,7 +3,7 @@ package pass
 import (
 	"math"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/floatbits"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -13,13 +13,7 @@ import (
 // floatOf returns the number that every lane of x is, if x is such a constant.
 func floatOf(x nir.Value) (c float64, ok bool) {
 	bits, ok := x.Uint()
-	switch x.Bits() {
-	case 16:
-		return half.ToFloat64(uint16(bits)), ok
-	case 32:
-		return float64(math.Float32frombits(uint32(bits))), ok
-	}
-	return math.Float64frombits(bits), ok
+	return floatbits.Decode(bits, x.Bits()), ok
 }
 
 // isFloat tells the two zeros apart.

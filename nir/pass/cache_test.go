@@ -5,6 +5,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
 )
@@ -44,7 +45,7 @@ const (
 )
 
 func TestCacheServesTargetsConcurrently(t *testing.T) {
-	library := shaderLibrary{parse(t, cacheLibrary)}
+	library := shaderLibrary{nirtest.Parse(t, cacheLibrary)}
 	before := library.String()
 	lowered := func(s *nir.Shader, flush bool, cache *pass.Cache) string {
 		o := pass.Options{Library: library, Cache: cache, Target: nir.Target{FlushDenormals: flush}, Validate: true}
@@ -53,14 +54,14 @@ func TestCacheServesTargetsConcurrently(t *testing.T) {
 		}
 		return s.Funcs[0].String()
 	}
-	want := map[bool]string{false: lowered(parse(t, cacheUser), false, nil), true: lowered(parse(t, cacheUser), true, nil)}
+	want := map[bool]string{false: lowered(nirtest.Parse(t, cacheUser), false, nil), true: lowered(nirtest.Parse(t, cacheUser), true, nil)}
 	if !strings.Contains(want[false], "iadd") || strings.Contains(want[true], "iadd") {
 		t.Errorf("the hook does not follow the target:\n%s%s", want[false], want[true])
 	}
 	var cache pass.Cache
 	var wg sync.WaitGroup
 	for i := range 64 {
-		s := parse(t, cacheUser)
+		s := nirtest.Parse(t, cacheUser)
 		wg.Go(func() {
 			if flush := i%2 == 0; lowered(s, flush, &cache) != want[flush] {
 				t.Error("the cache changes the result")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spv2nir/spv2nir/internal/align"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -41,8 +42,7 @@ type ioBlock struct {
 }
 
 func (b *ioBlock) add(v *nir.Variable) (offset int64) {
-	align := int64(v.Alignment())
-	offset = (b.size + align - 1) &^ (align - 1)
+	offset = align.Up(b.size, v.Alignment())
 	b.size, b.align = min(offset+v.Type.Size(), maxSize), max(b.align, v.Alignment())
 	return offset
 }

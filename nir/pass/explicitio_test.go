@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/randir"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
@@ -42,7 +43,7 @@ func TestExplicitIORefuses(t *testing.T) {
 		"cannot hold an index and an offset":               {text: "decl_var ssbo int v" + kernel + "store_deref %v, %v }", kind: nir.ErrUnsupported},
 		`variables of "k" take more than`:                  {text: "decl_var shared int[500000000] v" + kernel + "}", kind: nir.ErrLimit},
 	} {
-		s := parse(t, "nir 1 (pointer_bits=32)\n"+c.text)
+		s := nirtest.Parse(t, "nir 1 (pointer_bits=32)\n"+c.text)
 		err := pass.Run(t.Context(), s, pass.Options{Target: nir.Target{Addresses: c.formats}}, "explicit-io")
 		if !errors.Is(err, c.kind) || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want one of kind %q that has: %s", err, c.kind, want)

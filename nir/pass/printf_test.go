@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
 	"github.com/spv2nir/spv2nir/nir/pass"
@@ -50,7 +51,7 @@ func wordsOf(data []byte) (words []int32) {
 }
 
 func TestPrintfIntoAFullBuffer(t *testing.T) {
-	s := parse(t, printingKernel)
+	s := nirtest.Parse(t, printingKernel)
 	if err := pass.Lower(t.Context(), s, pass.Options{Validate: true}); err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +78,7 @@ func TestPrintfIntoAFullBuffer(t *testing.T) {
 
 func TestPrintfCountsTowardTheLimit(t *testing.T) {
 	o := pass.Options{Limits: nir.Limits{Instructions: 50}}
-	if err := pass.Run(t.Context(), parse(t, printingKernel), o, "printf"); !errors.Is(err, nir.ErrLimit) {
+	if err := pass.Run(t.Context(), nirtest.Parse(t, printingKernel), o, "printf"); !errors.Is(err, nir.ErrLimit) {
 		t.Errorf("got %v, want an error about the limit", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
@@ -54,9 +55,9 @@ func runArchive(t *testing.T, archive *txtar.Archive) (*nir.Shader, error) {
 	for _, file := range archive.Files {
 		switch file.Name {
 		case "in":
-			shaders = append(shaders, parse(t, string(file.Data)))
+			shaders = append(shaders, nirtest.Parse(t, string(file.Data)))
 		case "library":
-			o.Library = shaderLibrary{parse(t, string(file.Data))}
+			o.Library = shaderLibrary{nirtest.Parse(t, string(file.Data))}
 		}
 	}
 	s, err := pass.Link(shaders...)
@@ -88,15 +89,6 @@ func directive(archive *txtar.Archive, prefix string) []string {
 		}
 	}
 	return nil
-}
-
-func parse(tb testing.TB, text string) *nir.Shader {
-	tb.Helper()
-	s, err := nir.ParseText([]byte(text), nir.Limits{})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return s
 }
 
 // A shaderLibrary offers the exports of a shader.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 )
 
@@ -16,7 +17,7 @@ func TestDot(t *testing.T) {
 func TestGraphvizDrawsNamesAsTheyAre(t *testing.T) {
 	const name = `"a\\l\"; x -> y [&lt;{|}\\N"`
 	s := sample(t)
-	s.Funcs = append(s.Funcs, parse(t, "nir 1 (pointer_bits=32)\nimpl "+name+" {\n%a = load_const (1)\ncall_indirect %a"+strings.Repeat(", %a", 9000)+"\n}").Funcs...)
+	s.Funcs = append(s.Funcs, nirtest.Parse(t, "nir 1 (pointer_bits=32)\nimpl "+name+" {\n%a = load_const (1)\ncall_indirect %a"+strings.Repeat(", %a", 9000)+"\n}").Funcs...)
 	dot := exec.CommandContext(t.Context(), testenv.Tool(t, "dot", "graphviz"), "-Tsvg")
 	var complaints strings.Builder
 	dot.Stdin, dot.Stderr = strings.NewReader(written(t, WriteDot, s)), &complaints

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
 )
@@ -82,7 +83,7 @@ func TestValuesAreFollowedThroughAPass(t *testing.T) {
 		"ids change and grow":      {func(f *nir.Func) { lower(f); f.Compact() }, []int{0, 1, 2, 3, 4, 5, -1, -1, 7, 8}},
 	} {
 		var trace Trace
-		s := parse(t, text)
+		s := nirtest.Parse(t, text)
 		trace.Add("before", s)
 		test.pass(s.Funcs[0])
 		trace.Add("after", s)
@@ -93,7 +94,7 @@ func TestValuesAreFollowedThroughAPass(t *testing.T) {
 }
 
 func TestValuesAreFollowedIntoTheirCaller(t *testing.T) {
-	s := parse(t, `nir 1
+	s := nirtest.Parse(t, `nir 1
 		impl square (int) -> int {
 			%x = load_param
 			%y = imul %x, %x

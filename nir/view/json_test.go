@@ -8,23 +8,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/printf"
 )
 
-func parse(tb testing.TB, text string) *nir.Shader {
-	tb.Helper()
-	s, err := nir.ParseText([]byte(text), nir.Limits{})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return s
-}
-
 func sample(tb testing.TB) *nir.Shader {
 	tb.Helper()
-	return parse(tb, string(testenv.Read(tb, "../testdata/sample-v1.nir")))
+	return nirtest.Parse(tb, string(testenv.Read(tb, "../testdata/sample-v1.nir")))
 }
 
 func written(tb testing.TB, write func(io.Writer, *nir.Shader) error, s *nir.Shader) string {
@@ -66,7 +58,7 @@ func TestJSONHasEveryField(t *testing.T) {
 
 func TestJSONKeepsNames(t *testing.T) {
 	const name = "</script>\"\\\n\x00é"
-	s := parse(t, "nir 1\nimpl f {}")
+	s := nirtest.Parse(t, "nir 1\nimpl f {}")
 	s.Funcs[0].Name = name
 	text := written(t, WriteJSON, s)
 	var got jsonShader

@@ -1,0 +1,34 @@
+// Package floatbits converts between numbers and the bits of a half, float or double.
+package floatbits
+
+import (
+	"math"
+
+	"github.com/spv2nir/spv2nir/internal/half"
+)
+
+// Encode returns the bits of the number nearest to x that has 16, 32 or else 64 of them.
+func Encode(x float64, size int) uint64 {
+	switch size {
+	case 16:
+		return uint64(half.FromFloat64(x))
+	case 32:
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return math.Float64bits(x)
+}
+
+// Decode returns the number that the low 16, 32 or else 64 bits stand for. A NaN keeps its sign.
+func Decode(bits uint64, size int) float64 {
+	switch size {
+	case 16:
+		return half.ToFloat64(uint16(bits))
+	case 32:
+		// Converting need not keep the sign of a NaN.
+		return math.Copysign(float64(math.Float32frombits(uint32(bits))), float64(int32(bits)))
+	}
+	return math.Float64frombits(bits)
+}
+
+// NaN returns the quiet NaN without a sign or a payload. That of package math has a payload.
+func NaN() float64 { return math.Float64frombits(0x7ff8 << 48) }
