@@ -53,7 +53,7 @@ func Example() {
 			}
 		}
 
-		fmt.Println(name, "in groups of", kernel.Entry.WorkgroupSize, "with", kernel.LocalSize, "bytes of local memory")
+		fmt.Println(name, "in groups of", kernel.Entry.WorkgroupSize, "with", kernel.LocalMemSize, "bytes of local memory")
 		for _, arg := range kernel.Args { // clSetKernelArg
 			fmt.Printf("  %-6v at %2d: %v\n", arg.Kind, arg.Offset, arg)
 		}

@@ -25,9 +25,9 @@ type Kernel struct {
 	// Resources lists the buffers, images and push constants that a Vulkan shader uses.
 	Resources []*nir.Variable
 
-	// LocalSize is the bytes of local memory that a work-group needs, besides that of arguments.
-	// PrivateSize is the bytes of memory that a work-item needs, besides its SSA values.
-	LocalSize, PrivateSize int64
+	// LocalMemSize is the bytes of local memory that a work-group needs, besides that of arguments.
+	// PrivateMemSize is the bytes of memory that a work-item needs, besides its SSA values.
+	LocalMemSize, PrivateMemSize int64
 	// Data holds the program-scope variables. It is the same for each kernel of a program that is
 	// compiled with the same spec constants, so a driver allocates it once.
 	Data Data
@@ -66,7 +66,7 @@ func describe(s *nir.Shader, e *nir.Entry, data Data) *Kernel {
 			k.Imports = append(k.Imports, f.Name)
 		}
 		for _, v := range f.Locals() {
-			k.PrivateSize = place(k.PrivateSize, v)
+			k.PrivateMemSize = place(k.PrivateMemSize, v)
 		}
 		for v := range f.Values() {
 			k.Features |= featuresOf(v)
@@ -75,7 +75,7 @@ func describe(s *nir.Shader, e *nir.Entry, data Data) *Kernel {
 	for _, v := range reached.Vars {
 		k.addVariable(v)
 	}
-	k.LocalSize, k.PrivateSize = max(k.LocalSize, e.SharedSize), max(k.PrivateSize, e.ScratchSize)
+	k.LocalMemSize, k.PrivateMemSize = max(k.LocalMemSize, e.SharedSize), max(k.PrivateMemSize, e.ScratchSize)
 	slices.Sort(k.Imports)
 	return k
 }
@@ -94,9 +94,9 @@ func (k *Kernel) addVariable(v *nir.Variable) {
 	case isData(v) && !v.Placed:
 		k.Tables = append(k.Tables, v)
 	case v.Mode == nir.ModeShared:
-		k.LocalSize = place(k.LocalSize, v)
+		k.LocalMemSize = place(k.LocalMemSize, v)
 	case v.Mode == nir.ModePrivate:
-		k.PrivateSize = place(k.PrivateSize, v)
+		k.PrivateMemSize = place(k.PrivateMemSize, v)
 	case v.Mode&(nir.ModeUBO|nir.ModeSSBO|nir.ModePushConst|nir.ModeUniform) != 0:
 		k.Resources = append(k.Resources, v)
 	}

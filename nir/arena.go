@@ -2,8 +2,9 @@ package nir
 
 import "unsafe"
 
-// An Arena hands out storage for many functions from a few large allocations, wasting little on
-// spare capacity. It serves one goroutine and one function at a time. The zero Arena is ready for use.
+// An Arena speeds up a front end, which is all that needs one: it hands out storage for many
+// functions from a few large allocations, wasting little on spare capacity.
+// It serves one goroutine and one function at a time. The zero Arena is ready for use.
 type Arena struct {
 	instrs    slab[instr]
 	words     slab[uint32]

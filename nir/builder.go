@@ -191,6 +191,12 @@ func (b *Builder) Rebuild(v Value, shape Shape, srcs ...Value) Value {
 	return b.alu(v.Op(), shape.bits, v.Flags(), srcs)
 }
 
+// RebuildAs is like [Builder.Rebuild] for an intrinsic, but changes its op to one that has the same indices.
+func (b *Builder) RebuildAs(op Op, v Value, srcs ...Value) Value {
+	require(op.IsIntrinsic() && v.Op().IsIntrinsic() && slices.Equal(ops[op].indices, ops[v.Op()].indices), "two ops have different indices")
+	return b.intrinsic(op, v.Shape(), srcs, slices.Clone(v.dataWords())...)
+}
+
 // ALU adds an ALU instruction that works lane by lane and is no conversion.
 func (b *Builder) ALU(op Op, srcs ...Value) Value {
 	if len(srcs) == 2 {

@@ -59,8 +59,8 @@ func TestRandomTreesSurviveBothForms(t *testing.T) {
 	for seed := range uint64(50) {
 		s := randir.Kernel(seed, randir.Options{})
 		roundTrip(t, s)
-		for _, f := range s.Funcs {
-			pass.Structurize(f)
+		if err := pass.Run(t.Context(), s, pass.Options{}, "structurize"); err != nil {
+			t.Fatal(err)
 		}
 		roundTrip(t, s)
 	}

@@ -126,12 +126,14 @@ func FuzzDecode(f *testing.F) {
 	f.Add("%5.2a %s %v2hhd\x00x", []byte{8, 4, 2}, lanes(4, 1, 5, 6, 16, 7))
 	f.Fuzz(func(t *testing.T, text string, sizes, records []byte) {
 		info := &Info{Strings: text}
+		recordSize := wordSize
 		for _, size := range sizes {
 			info.ArgSizes = append(info.ArgSizes, int(int8(size)))
+			recordSize += padded(int(int8(size)))
 		}
 		err := Decode(new(boundedWriter(1<<20)), bufferOf(records), []*Info{info})
-		if err == nil && len(records) > 0 && len(records)%info.RecordSize() != 0 {
-			t.Errorf("%d bytes passed for records of %d", len(records), info.RecordSize())
+		if err == nil && len(records) > 0 && len(records)%recordSize != 0 {
+			t.Errorf("%d bytes passed for records of %d", len(records), recordSize)
 		}
 	})
 }

@@ -10,12 +10,13 @@ import (
 
 func ExampleDecode() {
 	table := []*printf.Info{{Strings: "item %d has %#v2hhx\n\x00", ArgSizes: []int{4, 2}}}
-	buffer := []byte{
+	buffer := printf.NewBuffer(1024)
+	copy(buffer, []byte{ // as the device would
 		16, 0, 0, 0, // bytes in use
 		1, 0, 0, 0, // the first format
 		7, 0, 0, 0,
 		0xfa, 0xfb, 0, 0,
-	}
+	})
 	if err := printf.Decode(os.Stdout, buffer, table); err != nil {
 		log.Fatal(err)
 	}

@@ -25,15 +25,6 @@ type Info struct {
 // Format returns the call's format string.
 func (i *Info) Format() string { return i.stringAt(0) }
 
-// RecordSize returns the bytes that the call takes in the buffer, its position included.
-func (i *Info) RecordSize() int {
-	size := wordSize
-	for _, arg := range i.ArgSizes {
-		size += padded(arg)
-	}
-	return size
-}
-
 func (i *Info) stringAt(offset int) string {
 	s, _, _ := strings.Cut(i.Strings[offset:], "\x00")
 	return s

@@ -31,9 +31,9 @@ type kernel struct {
 	SubgroupsPerWorkgroup uint32    `json:"subgroups_per_workgroup,omitempty"`
 	VecTypeHint           string    `json:"vec_type_hint,omitempty"`
 
-	LocalSize   int64        `json:"local_size"`
-	PrivateSize int64        `json:"private_size"`
-	Features    list[string] `json:"features"`
+	LocalMemSize   int64        `json:"local_mem_size"`
+	PrivateMemSize int64        `json:"private_mem_size"`
+	Features       list[string] `json:"features"`
 }
 
 type argument struct {
@@ -65,7 +65,7 @@ func kernelOf(k *spv2nir.Kernel) kernel {
 		Vulkan: e.Vulkan, Initializer: e.Initializer, Finalizer: e.Finalizer,
 		WorkgroupSize: e.WorkgroupSize, WorkgroupSizeHint: e.WorkgroupSizeHint, MaxWorkgroupSize: e.MaxWorkgroupSize,
 		SubgroupSize: e.SubgroupSize, SubgroupsPerWorkgroup: e.SubgroupsPerWorkgroup, VecTypeHint: e.VecTypeHint,
-		LocalSize: k.LocalSize, PrivateSize: k.PrivateSize, Features: members(k.Features),
+		LocalMemSize: k.LocalMemSize, PrivateMemSize: k.PrivateMemSize, Features: members(k.Features),
 	}
 	for _, a := range k.Args {
 		described.Args = append(described.Args, argument{

@@ -96,8 +96,8 @@ func (k *kernel) write(p page) {
 	if k.Finalizer {
 		p.fact("runs", "after all other kernels")
 	}
-	p.fact("local memory", number(k.LocalSize)+" bytes")
-	p.fact("private memory", number(k.PrivateSize)+" bytes")
+	p.fact("local memory", number(k.LocalMemSize)+" bytes")
+	p.fact("private memory", number(k.PrivateMemSize)+" bytes")
 	p.fact("features", strings.Join(k.Features, ", "))
 }
 

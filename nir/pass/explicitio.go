@@ -47,7 +47,7 @@ func explicitIO(ctx context.Context, s *nir.Shader, o Options) error {
 				return fmt.Errorf("%w, in %s", io.err, nameOf(f))
 			}
 			// Structurizing may add variables, but accesses to those add no control flow.
-			again = structured[f] && Structurize(f) && len(f.Locals()) > 0
+			again = structured[f] && structurize(f) && len(f.Locals()) > 0
 		}
 	}
 	if err := restoreLowerings(ctx, s, o); err != nil { // the target may lack the new arithmetic

@@ -58,7 +58,7 @@ var passes = []pass{
 	{name: "dce", optimization: (*optimizer).dce},
 	{name: "clean-cfg", optimization: (*optimizer).cleanCFG},
 
-	{name: "structurize", function: Structurize},
+	{name: "structurize", function: structurize},
 	{name: "explicit-io", shader: explicitIO},
 	{name: "scalarize", shader: scalarize},
 	{name: "lower-work-items", shader: lowerWorkItems},

@@ -5,13 +5,13 @@ import (
 	"github.com/spv2nir/spv2nir/nir/internal/structure"
 )
 
-// Structurize gives f a [nir.Func.Tree]: nested ifs and loops with break and continue.
+// structurize gives f a [nir.Func.Tree]: nested ifs and loops with break and continue.
 //
 // It takes any control flow, copies no instruction, and grows f at most linearly. All paths that
 // lead to a block within one iteration of its loops meet before it runs, and a declared merge
 // follows its construct. Where phis for the new joins would grow faster than f, which takes
 // very many values crossing very many joins, those values go through local variables.
-func Structurize(f *nir.Func) (changed bool) {
+func structurize(f *nir.Func) (changed bool) {
 	if !f.HasBody() || f.Tree() != nil {
 		return false
 	}
