@@ -120,7 +120,10 @@ func (t *translator) alu(in spirv.Inst, rule *aluRule) {
 
 func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) nir.Value {
 	for i, src := range srcs {
-		checkClass(src.typ, rule.to.SrcClass(i))
+		// LLVM's back end compares the bits of floats so, after an atomic compare-exchange.
+		if rule.from != spirv.OpIEqual || src.typ.kind != typeFloat {
+			checkClass(src.typ, rule.to.SrcClass(i))
+		}
 		if src.typ.width != srcs[0].typ.width && rule.form&shifts == 0 {
 			panic(invalidf("the operands differ in width"))
 		}
@@ -133,6 +136,9 @@ func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) ni
 	}
 	if srcs[0].typ.width != 0 || result.width != 0 {
 		return t.oddWidthALU(rule, result, srcs)
+	}
+	if isOneBitArithmetic(rule.to, srcs[0]) {
+		return t.oneBitALU(rule, srcs)
 	}
 	var room [3]nir.Value
 	values := room[:len(srcs)]

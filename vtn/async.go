@@ -11,6 +11,9 @@ import (
 func (t *translator) opGroupAsyncCopy(in spirv.GroupAsyncCopy) {
 	dst := t.pointer(in.Destination())
 	elem := dst.Type()
+	for elem.Kind() == nir.KindArray { // LLVM's back end points to the whole array
+		elem = elem.Elem()
+	}
 	if elem.Kind() == nir.KindVector && elem.Len() == 3 { // copied with their padding
 		elem = nir.VectorType(elem.Elem(), 4)
 	}

@@ -56,6 +56,18 @@ func (t *translator) loadBuiltIn(b *nir.Builder, builtIn spirv.BuiltIn, typ *spv
 	return b.Bitcast(subgroupMask(b, builtIn), bits).Slice(0, typ.shape.Lanes())
 }
 
+// beyondLastDimension returns what OpenCL C's work-item function gives for a dimension above 2,
+// if v is its built-in vector. The Khronos translator indexes that without a check.
+func beyondLastDimension(v nir.Value) (value int64, ok bool) {
+	switch v.Op() {
+	case nir.LoadGlobalID, nir.LoadGlobalOffset, nir.LoadLocalID, nir.LoadWorkgroupID:
+		return 0, !v.IsSwizzled()
+	case nir.LoadGlobalSize, nir.LoadWorkgroupSize, nir.LoadEnqueuedWorkgroupSize, nir.LoadNumWorkgroups:
+		return 1, !v.IsSwizzled()
+	}
+	return 0, false
+}
+
 // subgroupMask returns four words with a bit for each work-item of the sub-group whose number
 // compares to this one's as the built-in says.
 func subgroupMask(b *nir.Builder, builtIn spirv.BuiltIn) nir.Value {

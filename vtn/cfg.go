@@ -78,7 +78,7 @@ func (t *translator) target(id spirv.ID) nir.Block { return t.cfg[t.label(id)].f
 
 func (t *translator) eachCase(in spirv.Switch, visit func(value uint64, target spirv.ID)) {
 	selector := t.declaredType(in.Selector())
-	if selector.kind != typeInt {
+	if selector.kind != typeInt && selector.kind != typeBool {
 		panic(invalidf("a switch cannot select by a %s", selector))
 	}
 	if selector.isWide() {
@@ -124,7 +124,11 @@ func (t *translator) opSwitch(in spirv.Switch) {
 	t.eachCase(in, func(value uint64, target spirv.ID) {
 		cases = append(cases, nir.Case{Value: value, Target: t.target(target)})
 	})
-	t.b.Switch(t.operandOf(in.Selector(), t.declaredType(in.Selector())), t.target(in.Default()), cases...)
+	selector := t.operandOf(in.Selector(), t.declaredType(in.Selector()))
+	if selector.Bits() == 1 {
+		selector = t.b.B2I(selector, 8)
+	}
+	t.b.Switch(selector, t.target(in.Default()), cases...)
 }
 
 func (t *translator) opUnreachable(spirv.Unreachable) { t.b.Unreachable() }

@@ -20,6 +20,17 @@ func laneOf(vector operand, i uint32) nir.Value {
 	return vector.Slice(start, start+n)
 }
 
+// extractLane is laneOf for any i. To LLVM a lane beyond the last is no error, as long as it goes unused.
+func (t *translator) extractLane(vector operand, i uint32) nir.Value {
+	if !t.kernel || vector.typ.kind != typeVector || int64(i) < vector.typ.length() {
+		return laneOf(vector, i)
+	}
+	if beyond, ok := beyondLastDimension(vector.Value); ok {
+		return t.b.Imm(vector.Bits(), beyond)
+	}
+	return t.undefined(vector.typ.elem)
+}
+
 // walk follows literal indices into an aggregate.
 func (t *translator) walk(p place, path []uint32) place {
 	for _, i := range path {
@@ -34,7 +45,7 @@ func (t *translator) opCompositeExtract(in spirv.CompositeExtract) {
 		if len(path) != 1 {
 			panic(invalidf("a %s takes one index", composite.typ))
 		}
-		t.bindAs(laneOf(composite, path[0]), typ)
+		t.bindAs(t.extractLane(composite, path[0]), typ)
 		return
 	}
 	switch p := t.walk(place(composite), path); {
@@ -110,7 +121,7 @@ func (t *translator) opCompositeConstruct(in spirv.CompositeConstruct) {
 }
 
 // The construct before has taken these constituents. An id here is another name for its result.
-func (t *translator) opCompositeConstructContinuedINTEL(in spirv.CompositeConstructContinuedINTEL) {
+func (t *translator) opCompositeConstructContinuedINTEL(spirv.CompositeConstructContinuedINTEL) {
 	t.bind(t.operand(t.constructed).Value)
 }
 
@@ -192,7 +203,13 @@ func lanesOfFirst(first *spvType, picks []uint32) (lanes [nir.MaxLanes]int, ok b
 }
 
 func (t *translator) opVectorExtractDynamic(in spirv.VectorExtractDynamic) {
-	t.bind(t.b.Extract(t.narrowVector(in.Vector()), t.index(in.Index())))
+	b, vector, index := t.b, t.narrowVector(in.Vector()), t.index(in.Index())
+	lane := b.Extract(vector, index)
+	n, known := index.Uint()
+	if beyond, ok := beyondLastDimension(vector); ok && (!known || n > 2) {
+		lane = b.BCSel(b.ULt(index, b.Imm(index.Bits(), 3)), lane, b.Imm(lane.Bits(), beyond))
+	}
+	t.bind(lane)
 }
 
 func (t *translator) opVectorInsertDynamic(in spirv.VectorInsertDynamic) {

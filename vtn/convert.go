@@ -40,6 +40,9 @@ func (t *translator) convert(op nir.Op, x operand, to *spvType, flags nir.Flags)
 	if x.typ.width != 0 || to.width != 0 {
 		return t.convertOddWidth(op, x, to, flags)
 	}
+	if to.shape.Bits() == 1 && (op == nir.F2U || op == nir.F2I) {
+		return t.lowestBit(t.b.Convert(op, x.Value, 8, flags))
+	}
 	return t.b.Convert(op, x.Value, to.shape.Bits(), flags)
 }
 

@@ -148,13 +148,19 @@ func (t *translator) opGetKernelLocalSizeForSubgroupCount(in spirv.GetKernelLoca
 }
 
 func (t *translator) opGetKernelNDrangeSubGroupCount(in spirv.GetKernelNDrangeSubGroupCount) {
-	invoke, r := t.function(in.Invoke()), t.ndRange(in.NDRange())
-	t.defineCount(divideUp(t.b, t.b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), t.b.KernelSubgroupSize(invoke)))
+	t.defineCount(t.subgroupCount(t.function(in.Invoke()), t.ndRange(in.NDRange())))
+}
+
+func (t *translator) subgroupCount(invoke *nir.Func, r ndRange) nir.Value {
+	return divideUp(t.b, t.b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), t.b.KernelSubgroupSize(invoke))
 }
 
 func (t *translator) opGetKernelNDrangeMaxSubGroupSize(in spirv.GetKernelNDrangeMaxSubGroupSize) {
-	invoke, r := t.function(in.Invoke()), t.ndRange(in.NDRange())
-	t.defineCount(t.b.UMin(t.b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), t.b.KernelSubgroupSize(invoke)))
+	t.defineCount(t.largestSubgroup(t.function(in.Invoke()), t.ndRange(in.NDRange())))
+}
+
+func (t *translator) largestSubgroup(invoke *nir.Func, r ndRange) nir.Value {
+	return t.b.UMin(t.b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), t.b.KernelSubgroupSize(invoke))
 }
 
 func divideUp(b *nir.Builder, n, by nir.Value) nir.Value {

@@ -61,6 +61,7 @@ func (s *scope) declareKernels(entries []entryPoint, shader *nir.Shader) (jobs [
 		}
 		entry := k.entry
 		entry.Name, entry.Func, entry.Args = e.name, k.f, k.args
+		entry.Initializer = entry.Initializer || e.isConstructor()
 		entry.Vulkan = e.model == spirv.ExecutionModelGLCompute
 		shader.Entries = append(shader.Entries, &entry)
 	}

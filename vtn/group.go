@@ -49,21 +49,27 @@ func (t *translator) logicalReduction(inst spirv.Inst, rule *reductionRule) {
 }
 
 func (t *translator) combine(in spirv.GroupNonUniformIAdd, op nir.Op, x nir.Value) nir.Value {
-	switch scope := t.groupScope(in.Execution()); in.Operation() {
+	scope := t.groupScope(in.Execution())
+	if in.Operation() != spirv.GroupOperationClusteredReduce {
+		return t.collect(in.Operation(), scope, op, x)
+	}
+	size, ok := in.ClusterSize()
+	if !ok {
+		panic(invalidf("a clustered reduction has no cluster size"))
+	}
+	return t.b.GroupReduce(x, scope, op, t.clusterSize(size))
+}
+
+func (t *translator) collect(operation spirv.GroupOperation, scope nir.Scope, op nir.Op, x nir.Value) nir.Value {
+	switch operation {
 	case spirv.GroupOperationReduce:
 		return t.b.GroupReduce(x, scope, op, 0)
 	case spirv.GroupOperationInclusiveScan:
 		return t.b.InclusiveScan(x, scope, op)
 	case spirv.GroupOperationExclusiveScan:
 		return t.b.ExclusiveScan(x, scope, op)
-	case spirv.GroupOperationClusteredReduce:
-		size, ok := in.ClusterSize()
-		if !ok {
-			panic(invalidf("a clustered reduction has no cluster size"))
-		}
-		return t.b.GroupReduce(x, scope, op, t.clusterSize(size))
 	}
-	panic(unsupportedf("the group operation %s cannot be translated", in.Operation()))
+	panic(unsupportedf("the group operation %s cannot be translated", operation))
 }
 
 func (t *translator) clusterSize(id spirv.ID) int {

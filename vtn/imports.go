@@ -10,7 +10,7 @@ import (
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
-// LLVM's back end has no instruction for some of OpenCL C's built-in functions, and leaves calls
+// Producers have no instruction for some of OpenCL C's built-in functions, and leave calls
 // to them that no library resolves. They are known here by name.
 
 // A builtInCall is a call of an imported function. Params is nil if the name is not mangled.
@@ -30,8 +30,11 @@ func (t *translator) callBuiltIn(symbol string, args []spirv.ID) bool {
 	if t.callOpenCLStd(c) || t.callAddressSpace(c) {
 		return true
 	}
-	return mangled && len(c.Params) == len(args) && len(args) > 0 &&
-		(t.callAtomic(c) || t.callFence(c) || t.callMediaOp(c) || t.callImage(c))
+	if !mangled {
+		return t.callRuntime(c)
+	}
+	return t.callClock(c) || len(c.Params) == len(args) && len(args) > 0 &&
+		(t.callAtomic(c) || t.callFence(c) || t.callMediaOp(c) || t.callImage(c) || t.callPackedDot(c) || t.callCollective(c))
 }
 
 // takes reports whether the call has these types of parameter, or all but some of the last ones.

@@ -63,6 +63,10 @@ func (t *translator) callFence(c builtInCall) bool {
 	switch {
 	case c.Name == "barrier" && plain, c.Name == "work_group_barrier" && scoped:
 		waits = nir.ScopeWorkgroup
+	case c.Name == "intel_work_group_barrier_arrive" && scoped:
+		o.semantics = nir.SemanticsRelease
+	case c.Name == "intel_work_group_barrier_wait" && scoped:
+		waits, o.semantics = nir.ScopeWorkgroup, nir.SemanticsAcquire
 	case c.Name == "sub_group_barrier" && scoped:
 		waits, o.scope = nir.ScopeSubgroup, nir.ScopeSubgroup
 	case c.Name == "read_mem_fence" && plain:

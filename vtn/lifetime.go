@@ -1,6 +1,14 @@
 package vtn
 
-import "github.com/spv2nir/spv2nir/vtn/spirv"
+import (
+	"strings"
+
+	"github.com/spv2nir/spv2nir/vtn/spirv"
+)
+
+// isConstructor reports whether an entry point is the one in which clang constructs program-scope
+// objects. LLVM's back end does not give it the mode Initializer.
+func (e *entryPoint) isConstructor() bool { return strings.HasPrefix(e.name, "_GLOBAL__sub_I_") }
 
 // Initializers returns the names of the entry points that must run before all others.
 func (m *Module) Initializers() []string { return m.entriesWith(spirv.ExecutionModeInitializer) }
@@ -14,7 +22,7 @@ func (m *Module) entriesWith(mode spirv.ExecutionMode) (names []string) {
 		if _, known := has[e.fn]; !known {
 			has[e.fn] = m.hasMode(e.fn, mode)
 		}
-		if has[e.fn] && e.isCompute() {
+		if e.isCompute() && (has[e.fn] || mode == spirv.ExecutionModeInitializer && e.isConstructor()) {
 			names = append(names, e.name)
 		}
 	}

@@ -176,7 +176,15 @@ func (t *translator) opCopyMemory(in spirv.CopyMemory) {
 func (t *translator) opCopyMemorySized(in spirv.CopyMemorySized) {
 	to, from := copyAccess(spirv.Inst(in).Operands()[3:])
 	size := t.b.U2U(t.value(in.Size()), t.pointerBits)
-	t.b.MemcpyDeref(t.pointer(in.Target()), t.pointer(in.Source()), size, to.access, max(to.align, 1), from.access, max(from.align, 1))
+	dst, src := t.pointer(in.Target()), t.pointer(in.Source())
+	copyApart := func() nir.Value {
+		return t.b.MemcpyDeref(dst, src, size, to.access, max(to.align, 1), from.access, max(from.align, 1))
+	}
+	if t.mayOverlap(dst, src, size) {
+		t.moveBytes(dst, src, size, to.access, from.access, copyApart)
+	} else {
+		copyApart()
+	}
 }
 
 func (t *translator) opCopyLogical(in spirv.CopyLogical) {

@@ -84,15 +84,15 @@ func (t *translator) upsample(inst spirv.Inst) {
 // oddWidthCL translates the instructions that LLVM's intrinsics become, for the integer widths
 // that its optimizer leaves behind.
 func (t *translator) oddWidthCL(in spirv.Inst, row *clExpansion, typ *spvType) nir.Value {
-	if typ.isWide() {
-		panic(unsupportedf("%s cannot be translated for integers of %d bits", row.op, typ.width))
-	}
 	signed := row.op == spirv.CLOpSAbs || row.op == spirv.CLOpSMin || row.op == spirv.CLOpSMax || row.op == spirv.CLOpSClamp
 	var xyz [3]nir.Value
 	for i, id := range spirv.ExtInst(in).Operands() {
 		if xyz[i] = t.operandOf(id, typ); signed {
 			xyz[i] = t.signExtended(operand{xyz[i], typ})
 		}
+	}
+	if typ.isWide() {
+		return t.wrapped(t.joinWide(t.wideCL(row.op, typ, xyz)), typ)
 	}
 	c := t.beginCL(in, xyz[:]...)
 	switch {

@@ -72,11 +72,9 @@ func (t *translator) step(p place, pointer *spvType, count spirv.ID) place {
 	if n, ok := t.tryConstUint(count); ok && n == 0 {
 		return p
 	}
-	if !t.kernel {
-		if stride, ok := t.decoration(pointer.decl.Result(), spirv.DecorationArrayStride); ok {
-			array := t.b.DerefCast(p.Value, p.Mode(), nir.ArrayType(p.typ.nir, 0, int64(stride.param())))
-			return place{t.b.DerefArray(array, t.index(count)), p.typ}
-		}
+	if !t.kernel && pointer.stride != 0 {
+		array := t.b.DerefCast(p.Value, p.Mode(), nir.ArrayType(p.typ.nir, 0, int64(pointer.stride)))
+		return place{t.b.DerefArray(array, t.index(count)), p.typ}
 	}
 	return place{t.b.DerefPtrAsArray(p.Value, t.index(count)), p.typ}
 }
@@ -102,7 +100,12 @@ var pointerConversions = [...]spirv.Op{
 }
 
 func (t *translator) convertPointer(in spirv.Inst) {
-	t.define(t.b.DerefConvert(t.pointer(spirv.ID(in.Operands()[0])), t.pointerType(in.ResultType()).mode))
+	id := spirv.ID(in.Operands()[0])
+	if x := t.operand(id); x.typ.kind == typeOpaque && t.resultType().kind == typeOpaque {
+		t.define(x.Value) // to LLVM a handle is a pointer, as in CLK_NULL_RESERVE_ID
+		return
+	}
+	t.define(t.b.DerefConvert(t.pointer(id), t.pointerType(in.ResultType()).mode))
 }
 
 func (t *translator) opGenericCastToPtrExplicit(in spirv.GenericCastToPtrExplicit) {
@@ -135,8 +138,8 @@ func (t *translator) opPtrNotEqual(in spirv.PtrNotEqual) {
 
 func (t *translator) opPtrDiff(in spirv.PtrDiff) {
 	p, size := t.pointerOperand(in.Operand1()), int64(1)
-	if stride, ok := t.decoration(p.typ.decl.Result(), spirv.DecorationArrayStride); ok {
-		size = int64(stride.param())
+	if p.typ.stride != 0 {
+		size = int64(p.typ.stride)
 	} else if pointee := t.pointeeOf(p.typ); pointee != nil {
 		size = pointee.nir.Size()
 	}

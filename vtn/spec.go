@@ -140,7 +140,8 @@ func (s *scope) insert(g, object global, path []uint32) global {
 		return object
 	}
 	parts := s.partsOf(g)
-	changed := append(s.repeat(g, int64(len(parts)))[:0], parts...)
+	changed := s.repeat(g, int64(len(parts)))
+	copy(changed, parts)
 	i := checkPart(g.typ, path[0])
 	changed[i] = s.insert(parts[i], object, path[1:])
 	return s.newComposite(g.typ, changed)

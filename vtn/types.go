@@ -17,6 +17,9 @@ type spvType struct {
 	mode     nir.Mode   // of a pointer
 	pointee  spirv.ID   // of a pointer, unless it is untyped; looked up late, as it may contain the pointer
 	access   nir.Access // of a pointer: what decorations say of the memory that it leads to
+	stride   uint32     // of a pointer: its ArrayStride, or 0
+
+	block, bufferBlock bool // a struct has these decorations
 
 	nir     *nir.Type  // nil for void and function types
 	elem    *spvType   // of a vector, matrix or array; a function's result; a pointee that has no id
@@ -189,11 +192,15 @@ func (d *declarer) opTypeRuntimeArray(in spirv.TypeRuntimeArray) {
 }
 
 func (d *declarer) defineArray(elem *spvType, length int64) {
-	var stride int64
+	d.defineType(spvType{kind: typeArray, nir: nir.ArrayType(elem.nir, length, int64(d.arrayStride())), elem: elem})
+}
+
+// arrayStride returns that of the type being declared, or 0.
+func (d *declarer) arrayStride() uint32 {
 	if dec, ok := d.decoration(d.in.Result(), spirv.DecorationArrayStride); ok {
-		stride = int64(dec.param())
+		return dec.param()
 	}
-	d.defineType(spvType{kind: typeArray, nir: nir.ArrayType(elem.nir, length, stride), elem: elem})
+	return 0
 }
 
 func (d *declarer) opTypeStruct(in spirv.TypeStruct) {
@@ -209,6 +216,7 @@ func (d *declarer) opTypeStruct(in spirv.TypeStruct) {
 		}
 	}
 	t := spvType{kind: typeStruct, members: members, memberAccess: d.memberAccess(id, len(members))}
+	t.block, t.bufferBlock = d.hasDecoration(id, spirv.DecorationBlock), d.hasDecoration(id, spirv.DecorationBufferBlock)
 	if t.nir = d.explicitLayout(id, members, fields); t.nir == nil {
 		t.nir = nir.StructType(d.name(id), fields, d.hasDecoration(id, spirv.DecorationCPacked))
 	}
@@ -228,7 +236,7 @@ func (d *declarer) opTypeUntypedPointerKHR(in spirv.TypeUntypedPointerKHR) {
 
 func (d *declarer) definePointer(class spirv.StorageClass, pointee spirv.ID) {
 	mode := d.modeOf(class)
-	d.defineType(spvType{kind: typePointer, nir: nir.PointerType(mode, d.pointerBits), mode: mode, pointee: pointee})
+	d.defineType(spvType{kind: typePointer, nir: nir.PointerType(mode, d.pointerBits), mode: mode, pointee: pointee, stride: d.arrayStride()})
 }
 
 var storageModes = [...]struct {

@@ -75,13 +75,17 @@ func (d *declarer) defineVariable(decl variableDecl) {
 		d.result = global{kind: globalBuiltIn, typ: &pointer, at: dec.param()}
 		return
 	}
+	if decl.pointer.mode == nir.ModeFunction && decl.initializer != 0 && d.hasDecoration(decl.id, spirv.DecorationConstant) {
+		d.deferToUse() // a constant of LLVM's in address space 0: each use gets a local copy
+		return
+	}
 	v := &nir.Variable{Type: decl.typ.nir, Mode: decl.pointer.mode}
 	if v.Mode&(nir.ModeFunction|nir.ModeGeneric|nir.ModeImage|nir.ModeCode) != 0 {
 		panic(unsupportedf("a variable of the storage class %s cannot be translated outside a function", decl.class))
 	}
 	d.decorateVariable(v, decl.id)
 	padLibclcTable(v)
-	if block := blockOf(decl.typ); block != 0 {
+	if block := blockOf(decl.typ); block != nil {
 		d.decorateBlock(v, block)
 	}
 	d.variables = append(d.variables, programVariable{v, decl.typ, decl.initializer, d.at})
@@ -98,26 +102,26 @@ func variablePointer(decl variableDecl, v *nir.Variable) *spvType {
 	return &actual
 }
 
-// blockOf returns the id of the struct that t is, or is an array of; or else 0.
-func blockOf(t *spvType) spirv.ID {
+// blockOf returns the struct that t is, or is an array of; or else nil.
+func blockOf(t *spvType) *spvType {
 	for t.kind == typeArray {
 		t = t.elem
 	}
 	if t.kind != typeStruct {
-		return 0
+		return nil
 	}
-	return t.decl.Result()
+	return t
 }
 
 // decorateBlock applies what Vulkan says on the type of a buffer rather than on its variable.
-func (d *declarer) decorateBlock(v *nir.Variable, block spirv.ID) {
-	if v.Mode == nir.ModeUBO && d.hasDecoration(block, spirv.DecorationBufferBlock) {
+func (d *declarer) decorateBlock(v *nir.Variable, block *spvType) {
+	if v.Mode == nir.ModeUBO && block.bufferBlock {
 		v.Mode = nir.ModeSSBO
 	}
 	if v.Mode&(nir.ModeUBO|nir.ModeSSBO) != 0 && v.Type.Kind() == nir.KindArray {
 		panic(unsupportedf("an array of buffers in one binding cannot be translated"))
 	}
-	if v.Mode == nir.ModeShared && d.hasDecoration(block, spirv.DecorationBlock) && d.hasDecoration(d.in.Result(), spirv.DecorationAliased) {
+	if v.Mode == nir.ModeShared && block.block && d.hasDecoration(d.in.Result(), spirv.DecorationAliased) {
 		panic(unsupportedf("work-group blocks that alias each other cannot be translated"))
 	}
 	if v.Name == "" {

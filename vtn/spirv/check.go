@@ -85,7 +85,8 @@ func checkOperands(e *grammar.Entry, words []uint32) error {
 		return nil
 	}
 	w := walker{rest: words}
-	if w.operands(e.Operands); w.err == nil && len(w.rest) > 0 {
+	// LLVM's back end may leave a null constant the operands of a composite.
+	if w.operands(e.Operands); w.err == nil && len(w.rest) > 0 && Op(e.Value) != OpConstantNull {
 		w.err = errTooMany
 	}
 	if w.err != nil {
