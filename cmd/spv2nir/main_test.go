@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/pflag"
 
+	"github.com/spv2nir/spv2nir/internal/spvasm"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 )
 
@@ -45,6 +46,40 @@ func runScripts(t *testing.T, dir, libclc string) {
 func TestScripts(t *testing.T) { runScripts(t, "script", "none") }
 
 func TestScriptsWithLibclc(t *testing.T) { runScripts(t, "libclc", testenv.Libclc(t, 64)) }
+
+func TestDynamicStackBytes(t *testing.T) {
+	module, err := spvasm.Assemble(`OpCapability Addresses
+		OpCapability Kernel
+		OpCapability VariableLengthArrayINTEL
+		OpMemoryModel Physical64 OpenCL
+		OpEntryPoint Kernel %main "fill"
+		%void = OpTypeVoid
+		%int = OpTypeInt 32 0
+		%pointer = OpTypePointer Function %int
+		%type = OpTypeFunction %void %int %int
+		%main = OpFunction %void None %type
+		%length = OpFunctionParameter %int
+		%index = OpFunctionParameter %int
+		%start = OpLabel
+		%array = OpVariableLengthArrayINTEL %pointer %length
+		%element = OpPtrAccessChain %pointer %array %index
+		OpStore %element %index
+		OpReturn
+		OpFunctionEnd`)
+	path := filepath.Join(t.TempDir(), "fill.spv")
+	if err := errors.Join(err, os.WriteFile(path, module, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	args := []string{"run", path, "--no-lower", "--arg=8192", "--arg=8191"}
+	var stderr bytes.Buffer
+	if status := execute(args, io.Discard, &stderr); status != exitFailed || !strings.Contains(stderr.String(), "16384 bytes") {
+		t.Errorf("32 KiB by default: status %d, and %q", status, &stderr)
+	}
+	stderr.Reset()
+	if status := execute(append(args, "--dynamic-stack-bytes=32K"), io.Discard, &stderr); status != 0 {
+		t.Errorf("32 KiB with the flag: status %d, and %q", status, &stderr)
+	}
+}
 
 type failingWriter struct{ err error }
 
