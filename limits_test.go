@@ -119,7 +119,8 @@ func expectCheap(t *testing.T, module []byte, limits nir.Limits, refusal string)
 	if err != nil && !errors.Is(err, nir.ErrLimit) && !errors.Is(err, nir.ErrInvalid) {
 		t.Errorf("the error %v has the wrong kind", err)
 	}
-	if used, allowed := after.TotalAlloc-before.TotalAlloc, uint64(2<<20+200*len(module)); used > allowed {
+	const perByte = 300 // in all, not at once, with validation after each pass and the race detector's extra
+	if used, allowed := after.TotalAlloc-before.TotalAlloc, uint64(2<<20+perByte*len(module)); used > allowed {
 		t.Errorf("%d bytes were allocated for a module of %d; %d are allowed", used, len(module), allowed)
 	}
 }
