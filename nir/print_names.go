@@ -168,7 +168,7 @@ func (t *Type) laidOut(packed bool) bool {
 // fieldLabel returns the name of a field or, if that does not single it out, its position.
 func (p *printer) fieldLabel(t *Type, i int) string {
 	if t == nil || i < 0 || i >= len(t.fields) {
-		return strconv.Itoa(i)
+		return strconv.FormatUint(uint64(uint32(i)), 10) // as its word has it, whatever the size of int
 	}
 	if p.fields[t] == nil {
 		places, labels := t.fieldPlaces(), make([]string, len(t.fields))

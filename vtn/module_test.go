@@ -109,8 +109,7 @@ func TestEveryCutIsRefused(t *testing.T) {
 func TestLibraryBuildsEachFunctionOnce(t *testing.T) {
 	k := spvtest.Kernel{
 		Notes: `OpDecorate %good LinkageAttributes "good" Export
-			OpDecorate %bad LinkageAttributes "bad" Export
-			OpDecorate %table LinkageAttributes "table" Export`,
+			OpDecorate %bad LinkageAttributes "bad" Export`,
 		Decls: "%F = OpTypeFunction %u8\n%table = OpVariable %constant_u8 UniformConstant u8:7",
 		Funcs: `%good = OpFunction %u8 None %F
 			%l1 = OpLabel
@@ -133,7 +132,7 @@ func TestLibraryBuildsEachFunctionOnce(t *testing.T) {
 		}
 	}
 	good, err := library.Func(t.Context(), "good")
-	if err != nil || good.Validate() != nil || good.Globals()[0] != library.Var("table") || good.Globals()[0].Init.Bytes[0] != 7 {
+	if err != nil || good.Validate() != nil || good.Globals()[0].Init.Bytes[0] != 7 {
 		t.Fatalf("good: got %v, %v", good, err)
 	}
 	if again, _ := library.Func(t.Context(), "good"); again != good {

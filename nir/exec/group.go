@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/floatbits"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/alu"
 )
@@ -140,15 +140,6 @@ func clusters(members items, first, size int) iter.Seq[items] {
 }
 
 func reductionIdentity(op nir.Op, bits int) uint64 {
-	float := func(x float64) uint64 {
-		switch bits {
-		case 16:
-			return uint64(half.FromFloat64(x))
-		case 32:
-			return uint64(math.Float32bits(float32(x)))
-		}
-		return math.Float64bits(x)
-	}
 	switch op {
 	case nir.IMul:
 		return 1
@@ -159,11 +150,11 @@ func reductionIdentity(op nir.Op, bits int) uint64 {
 	case nir.IMax:
 		return 1 << (bits - 1)
 	case nir.FMul:
-		return float(1)
+		return floatbits.Encode(1, bits)
 	case nir.FMin:
-		return float(math.Inf(1))
+		return floatbits.Encode(math.Inf(1), bits)
 	case nir.FMax:
-		return float(math.Inf(-1))
+		return floatbits.Encode(math.Inf(-1), bits)
 	}
 	return 0
 }
