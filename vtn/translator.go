@@ -67,6 +67,10 @@ func (s *scope) newTranslator(ctx context.Context) *translator {
 
 // release returns t to the pool, holding on to nothing of the module or the IR.
 func (t *translator) release() {
+	const most = 1 << 16 // more would be kept alive, and cleared, by each small module that follows
+	if max(cap(t.locals.byLowBits), cap(t.hoisted)) > most {
+		return
+	}
 	clear(t.locals.all[:cap(t.locals.all)])
 	clear(t.cfg[:cap(t.cfg)])
 	clear(t.phis[:cap(t.phis)])
@@ -123,13 +127,12 @@ func (t *translator) build(j job) (err error) {
 
 func (t *translator) reset(signature *spvType) {
 	t.returns, t.block, t.spent = signature.elem, 0, 0
-	t.texels = nil
 	t.locals.reset(t.fn.end - t.fn.start)
 	for _, i := range t.touched {
 		t.hoisted[i] = 0
 	}
 	t.touched, t.phis, t.types = t.touched[:0], t.phis[:0], nil
-	t.printf, t.stack = printfState{}, dynamicStack{}
+	t.printf, t.texels, t.stack = printfState{}, nil, dynamicStack{}
 }
 
 // begin gives f its entry block.
