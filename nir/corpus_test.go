@@ -1,7 +1,6 @@
 package nir_test
 
 import (
-	"errors"
 	"io"
 	"path/filepath"
 	"strconv"
@@ -21,9 +20,6 @@ func translate(tb testing.TB, data []byte) *nir.Shader {
 		tb.Fatal(err)
 	}
 	s, err := m.Translate(tb.Context(), vtn.Options{Jobs: 1})
-	if errors.Is(err, nir.ErrUnsupported) && len(m.Entries()) > 0 { // it has graphics entry points too
-		s, err = m.Translate(tb.Context(), vtn.Options{Entry: m.Entries()[0]})
-	}
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -20,8 +20,8 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"spv2nir": main}) }
 
-// runScripts runs the scripts of a folder. They find the sample kernels in $T, and "status N
-// ARGS..." runs the command and checks its exit status.
+// runScripts runs the scripts of a folder. They find the sample kernels in $T. "status N
+// ARGS..." runs the command and checks its exit status, and "assemble TEXT MODULE" makes a module.
 func runScripts(t *testing.T, dir, libclc string) {
 	t.Helper()
 	testscript.Run(t, testscript.Params{
@@ -34,6 +34,10 @@ func runScripts(t *testing.T, dir, libclc string) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"assemble": func(ts *testscript.TestScript, _ bool, args []string) {
+				module, err := spvasm.Assemble(ts.ReadFile(args[0]))
+				ts.Check(errors.Join(err, os.WriteFile(ts.MkAbs(args[1]), module, 0o644)))
+			},
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {
 				if err := ts.Exec("spv2nir", args[1:]...); err == nil || err.Error() != "exit status "+args[0] {
 					ts.Fatalf("got %v, want exit status %s", err, args[0])
