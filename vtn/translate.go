@@ -132,14 +132,18 @@ func (s *scope) buildAll(ctx context.Context, jobs []job) error {
 	}
 	workers := min(s.options.Jobs, len(jobs), words/wordsPerWorker)
 
+	// Neighbours call each other and lie in the same cache lines, so a worker takes them in runs.
+	runs := slices.Collect(slices.Chunk(jobs, 1+len(jobs)/(12*max(workers, 1))))
 	var next atomic.Int64
 	work := func() error {
 		t := s.newTranslator(ctx)
 		defer t.release()
-		for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
-			if err := t.build(jobs[i]); err != nil {
-				next.Store(int64(len(jobs)))
-				return err
+		for i := next.Add(1) - 1; i < int64(len(runs)); i = next.Add(1) - 1 {
+			for _, j := range runs[i] {
+				if err := t.build(j); err != nil {
+					next.Store(int64(len(runs)))
+					return err
+				}
 			}
 		}
 		return nil
