@@ -142,7 +142,8 @@ func (b *Builder) emit(op Op, shape Shape, srcs []Value, data ...uint32) Value {
 	for i := range srcs {
 		words = append(words, srcs[i].id)
 	}
-	f.words = append(words, data...)
+	words = append(words, data...)
+	f.words = words
 	if op.IsTerminator() {
 		b.f.tree = nil
 	}

@@ -21,7 +21,7 @@ var families []Family
 func Families() []Family { return families }
 
 // family registers f, so that adding a family touches no other file.
-func family(f Family) Family {
+func family(f Family) Family { //nolint:unparam // the result lets a var declaration make the call
 	families = append(families, f)
 	return f
 }
