@@ -96,17 +96,30 @@ func (f *Func) beginOperands(n int) uint16 {
 // insert adds an instruction, unchecked, whose operands the caller appends to the words next.
 func (b *Builder) insert(op Op, shape Shape, nsrc uint16) Value {
 	f := b.f
+	id := len(f.instrs)
+	if id >= cap(f.instrs) || b.before|b.pos != 0 {
+		return b.insertAnywhere(op, shape, nsrc)
+	}
+	// The usual case, at the end of a block, makes no call and so keeps all in registers.
+	f.instrs = f.instrs[:id+1]
+	in, block := &f.instrs[id], &f.blocks[b.block]
+	in.op, in.shape, in.flags, in.nsrc = op, shape, 0, nsrc
+	in.args, in.block, in.prev, in.next = uint32(len(f.words)), b.block, block.last, 0
+	if block.last = uint32(id); in.prev == 0 {
+		block.first = uint32(id)
+	} else {
+		f.instrs[in.prev].next = uint32(id)
+	}
+	return Value{f: f, id: uint32(id)}
+}
+
+func (b *Builder) insertAnywhere(op Op, shape Shape, nsrc uint16) Value {
+	f := b.f
 	id := uint32(len(f.instrs))
 	f.instrs = append(f.instrs, instr{})
 	in := &f.instrs[id] // filled in place: a literal would be put together on the stack, and stall the copy
 	in.op, in.shape, in.nsrc, in.args = op, shape, nsrc, uint32(len(f.words))
-	if block := &f.blocks[b.block]; b.before == 0 && block.last != 0 { // the usual case of link
-		in.block, in.prev = b.block, block.last
-		f.instrs[block.last].next, block.last = id, id
-	} else {
-		b.link(id)
-	}
-	if b.pos != 0 {
+	if b.link(id); b.pos != 0 {
 		f.setPos(id, b.pos)
 	}
 	return Value{f: f, id: id}
@@ -122,30 +135,37 @@ func (f *Func) setPos(id, pos uint32) {
 
 // whole returns the id of v, or of a new mov if v is swizzled: only ALU sources may be.
 func (b *Builder) whole(v Value) uint32 {
-	require(v.f == b.f, "a source is missing or belongs to another function")
-	if v.lanes != 0 {
-		return b.Mov(v).id
+	if v.f != b.f || v.lanes != 0 {
+		return b.mov(v)
 	}
 	return v.id
+}
+
+func (b *Builder) mov(v Value) uint32 {
+	require(v.f == b.f, "a source is missing or belongs to another function")
+	mov := b.insert(Mov, v.Shape(), 1)
+	mov.instr().flags = b.Flags & ops[Mov].flags
+	b.f.words = append(b.f.words, b.f.encodeSrc(v))
+	return mov.id
 }
 
 // emit adds an instruction other than an ALU one, unchecked.
 func (b *Builder) emit(op Op, shape Shape, srcs []Value, data ...uint32) Value {
 	f := b.f
+	nsrc := f.beginOperands(len(srcs))
+	words := f.words
 	for i := range srcs {
 		if srcs[i].lanes != 0 || srcs[i].f != f {
 			return b.emitSwizzled(op, shape, srcs, data)
 		}
-	}
-	v := b.insert(op, shape, f.beginOperands(len(srcs)))
-	words := f.words
-	for i := range srcs {
 		words = append(words, srcs[i].id)
 	}
-	words = append(words, data...)
-	f.words = words
-	if op.IsTerminator() {
-		b.f.tree = nil
+	for i := range data { // too few for a call of memmove
+		words = append(words, data[i])
+	}
+	v := b.insert(op, shape, nsrc)
+	if f.words = words; op.IsTerminator() {
+		f.tree = nil
 	}
 	return v
 }
@@ -201,30 +221,28 @@ func (b *Builder) RebuildAs(op Op, v Value, srcs ...Value) Value {
 // ALU adds an ALU instruction that works lane by lane and is no conversion.
 func (b *Builder) ALU(op Op, srcs ...Value) Value {
 	if len(srcs) == 2 {
-		if v, ok := b.binary(op, &srcs[0], &srcs[1]); ok {
-			return v
-		}
+		return b.binary(op, srcs[0], srcs[1])
 	}
 	return b.alu(op, 0, b.Flags, srcs)
 }
 
 // binary is a shorter way of alu for most instructions: two whole sources of one shape.
-func (b *Builder) binary(op Op, x, y *Value) (v Value, ok bool) {
+func (b *Builder) binary(op Op, x, y Value) Value {
 	f, info := b.f, &ops[op]
 	if info.kind != kindALU || len(info.srcs) != 2 || x.f != f || y.f != f || x.lanes|y.lanes != 0 {
-		return v, false
+		return b.alu(op, 0, b.Flags, []Value{x, y})
 	}
 	shape, want := f.instrs[x.id].shape, info.srcs[0]
 	if shape != f.instrs[y.id].shape || want != info.srcs[1] || want.bits != same || !want.class.admits(shape.bits) {
-		return v, false
+		return b.alu(op, 0, b.Flags, []Value{x, y})
 	}
 	if info.result.bits != same {
 		shape.bits = info.result.bits
 	}
-	v = b.insert(op, shape, 2)
+	v := b.insert(op, shape, 2)
 	v.instr().flags = b.Flags & info.flags
 	f.words = append(f.words, x.id, y.id)
-	return v, true
+	return v
 }
 
 // Convert adds a conversion to the given bit size, with flags for rounding and saturation.

@@ -27,7 +27,19 @@ func (b *Builder) LoadParam(i int) Value {
 // Call calls a function, and is its result if it has one.
 func (b *Builder) Call(callee *Func, args ...Value) Value {
 	v := b.emit(Call, callee.resultShape(), args, b.f.encodeFunc(callee))
-	must(v.checkCall())
+	must(callee.checkArgCount(len(args)))
+	for i := range args {
+		if want := callee.Params[i].Type; want == nil || want.shape != args[i].Shape() {
+			must(v.checkCall())
+		}
+	}
+	return v
+}
+
+// Return leaves the function, with its result if it has one.
+func (b *Builder) Return(result ...Value) Value {
+	v := b.emit(Return, Shape{}, result)
+	must(v.checkReturn())
 	return v
 }
 
@@ -43,7 +55,11 @@ func (b *Builder) Jump(target Block) Value { return b.emit(Jump, Shape{}, nil, t
 
 // Branch ends the block with a choice between two edges.
 func (b *Builder) Branch(cond Value, then, otherwise Block) Value {
-	return b.intrinsic(Branch, Shape{}, []Value{cond}, then.id, otherwise.id)
+	v := b.emit(Branch, Shape{}, []Value{cond}, then.id, otherwise.id)
+	if cond.Shape() != (Shape{1, 1}) {
+		must(v.check())
+	}
+	return v
 }
 
 // Switch ends the block with a choice by the value of x. No two cases may have the same value.

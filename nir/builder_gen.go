@@ -477,11 +477,6 @@ func (b *Builder) CallIndirect(shape Shape, address Value, args ...Value) Value 
 	return b.intrinsic(CallIndirect, shape, append([]Value{address}, args...))
 }
 
-// Return leaves the function, with its result if it has one.
-func (b *Builder) Return(result ...Value) Value {
-	return b.intrinsic(Return, Shape{}, result)
-}
-
 // Unreachable ends a block that a correct program never runs.
 func (b *Builder) Unreachable() Value {
 	return b.intrinsic(Unreachable, Shape{}, nil)

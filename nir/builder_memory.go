@@ -15,23 +15,9 @@ func (v Value) pointee() *Type {
 func (b *Builder) pointee(deref Value) *Type {
 	f := b.f
 	require(deref.f == f && deref.lanes == 0, "a pointer is missing or belongs to another function")
-	in := &f.instrs[deref.id]
+	in := deref.instr()
 	require(in.op.IsDeref(), "a pointer is not the result of a deref")
-	word := f.words[in.args+uint32(in.nsrc)+1]
-	if word < numPredeclared {
-		return &predeclared[word]
-	}
-	return f.types.items[word-numPredeclared-1]
-}
-
-// isDerefOf reports whether v is a deref of that mode and type.
-func (v Value) isDerefOf(mode Mode, t *Type) bool {
-	in := v.instr()
-	if !in.op.IsDeref() || v.lanes != 0 {
-		return false
-	}
-	words := v.f.words[in.args+uint32(in.nsrc):]
-	return words[0] == uint32(mode) && (words[1] == uint32(t.code) || t.code == 0 && v.f.decodeType(words[1]) == t)
+	return f.typeAt(f.words[in.args+uint32(in.nsrc)+1])
 }
 
 func (b *Builder) deref(op Op, mode Mode, t *Type, srcs ...Value) Value {
@@ -81,9 +67,18 @@ func (b *Builder) DerefStruct(parent Value, field int) Value {
 
 // DerefCast reads the bits of address as a pointer. If it is such a deref already, it is returned as it is.
 func (b *Builder) DerefCast(address Value, mode Mode, t *Type) Value {
-	if address.f == b.f && address.isDerefOf(mode, t) {
-		return address
+	if f := b.f; address.f == f && address.lanes == 0 {
+		if in := address.instr(); in.op.IsDeref() {
+			at := in.args + uint32(in.nsrc)
+			if have := f.words[at+1]; f.words[at] == uint32(mode) && (have == uint32(t.code) || t.code == 0 && f.typeAt(have) == t) {
+				return address
+			}
+		}
 	}
+	return b.newCast(address, mode, t)
+}
+
+func (b *Builder) newCast(address Value, mode Mode, t *Type) Value {
 	require(address.f == b.f && address.Shape() == b.f.pointerShape(), "an address does not have the size of a pointer")
 	require(mode.single(), "a pointer has one mode")
 	return b.deref(DerefCast, mode, t, address)
@@ -113,7 +108,9 @@ func (b *Builder) LoadDeref(src Value, access Access, align int) Value {
 // StoreDeref writes a scalar, vector, pointer or handle. Alignment 0 is that of its type.
 func (b *Builder) StoreDeref(dst, value Value, access Access, align int) Value {
 	t, id := b.pointee(dst), b.whole(value)
-	must(checkAccessShape(t, value.Shape()))
+	if shape := b.f.instrs[id].shape; shape != t.shape || shape.bits == 0 {
+		must(checkAccessShape(t, shape))
+	}
 	must(checkAlign(uint32(align)))
 	v := b.insert(StoreDeref, Shape{}, 2)
 	b.f.words = append(b.f.words, dst.id, id, uint32(access), uint32(align))

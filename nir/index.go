@@ -76,10 +76,18 @@ func (f *Func) encodeType(t *Type) uint32 {
 }
 
 func (f *Func) decodeType(word uint32) *Type {
-	if word != 0 && word < numPredeclared {
+	if word == 0 || word == numPredeclared {
+		return nil
+	}
+	return f.typeAt(word)
+}
+
+// typeAt is decodeType for a word that names a type, as each deref's does.
+func (f *Func) typeAt(word uint32) *Type {
+	if word < numPredeclared {
 		return &predeclared[word]
 	}
-	return f.types.at(max(word, numPredeclared) - numPredeclared)
+	return f.types.items[word-numPredeclared-1]
 }
 
 // The lowest bit tells a local variable from a global one.

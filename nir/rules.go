@@ -118,8 +118,8 @@ func (v Value) checkParam() error {
 
 func (v Value) checkCall() error {
 	callee := v.Callee()
-	if v.NumSrcs() != len(callee.Params) {
-		return fmt.Errorf("%q takes %d arguments, not %d", callee.Name, len(callee.Params), v.NumSrcs())
+	if err := callee.checkArgCount(v.NumSrcs()); err != nil {
+		return err
 	}
 	for i, arg := range v.Srcs() {
 		want := callee.Params[i].Type
@@ -132,6 +132,13 @@ func (v Value) checkCall() error {
 	}
 	if v.Shape() != callee.resultShape() {
 		return fmt.Errorf("%q returns %s bits, not %s", callee.Name, callee.resultShape(), v.Shape())
+	}
+	return nil
+}
+
+func (f *Func) checkArgCount(n int) error {
+	if n != len(f.Params) {
+		return fmt.Errorf("%q takes %d arguments, not %d", f.Name, len(f.Params), n)
 	}
 	return nil
 }

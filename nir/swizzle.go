@@ -1,5 +1,7 @@
 package nir
 
+import "slices"
+
 // identity is the swizzle that leaves all 16 lanes in place.
 const identity = 0xfedcba9876543210
 
@@ -45,9 +47,10 @@ func (v Value) Splat(n int) Value {
 func (v Value) Swizzle(lanes ...int) Value {
 	require(1 <= len(lanes) && len(lanes) <= MaxLanes, "a swizzle has 1 to 16 lanes")
 	var swizzle uint64
-	for i, lane := range lanes {
-		require(0 <= lane && lane < v.Lanes(), "a swizzle names a lane that the value does not have")
-		swizzle |= uint64(lane) << (4 * i)
+	have := uint(v.Lanes())
+	for _, lane := range slices.Backward(lanes) {
+		require(uint(lane) < have, "a swizzle names a lane that the value does not have")
+		swizzle = swizzle<<4 | uint64(lane)
 	}
 	return v.pick(uint8(len(lanes)), swizzle)
 }

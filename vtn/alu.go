@@ -105,10 +105,26 @@ func (t *translator) plainALU(in spirv.Inst, rule *aluRule) {
 }
 
 func (t *translator) alu(in spirv.Inst, rule *aluRule) {
+	typ, ids := t.dataType(spirv.ID(in[1])), in[3:]
+	if len(ids) != 2 || rule.form&^signed != direct {
+		t.anyALU(rule, typ, ids)
+		return
+	}
+	x, y := t.operand(spirv.ID(ids[0])), t.operand(spirv.ID(ids[1]))
+	if x.typ != y.typ || !typ.isPlain() || !x.typ.isPlain() || !hasClass(x.typ, rule.to.SrcClass(0)) || isOneBitArithmetic(rule.to, x) {
+		t.anyALU(rule, typ, ids)
+		return
+	}
+	t.applyFlags()
+	t.bindAs(t.b.ALU(rule.to, x.Value, y.Value), typ)
+}
+
+// anyALU is alu for all cases, not only that of two operands of one ordinary type.
+func (t *translator) anyALU(rule *aluRule, typ *spvType, ids []uint32) {
 	var room [3]operand
-	srcs, typ := room[:rule.to.NumSrcs()], t.dataType(in.ResultType())
+	srcs := room[:rule.to.NumSrcs()]
 	for i := range srcs {
-		srcs[i] = t.operand(spirv.ID(in.Operands()[i]))
+		srcs[i] = t.operand(spirv.ID(ids[i]))
 	}
 	t.applyFlags()
 	if typ.isCooperative() {
@@ -154,9 +170,13 @@ func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) ni
 
 // checkClass refuses a float where an op wants none, and the other way round.
 func checkClass(typ *spvType, class nir.Class) {
-	if typ.isAggregate() || (typ.scalar().kind == typeFloat) != (class == nir.ClassFloat) {
+	if !hasClass(typ, class) {
 		panic(invalidf("the instruction cannot work on a %s", typ))
 	}
+}
+
+func hasClass(typ *spvType, class nir.Class) bool {
+	return !typ.isAggregate() && (typ.scalar().kind == typeFloat) == (class == nir.ClassFloat)
 }
 
 func (t *translator) shiftCount(count operand) nir.Value {

@@ -32,6 +32,99 @@ var (
 // dispatch runs the handler of in and reports whether there is one.
 func (d *declarer) dispatch(in spirv.Inst) bool {
 	switch in.Op() {
+	case spirv.OpUndef:
+		d.opUndef(spirv.Undef(in))
+	case spirv.OpConstantNull:
+		d.opConstantNull(spirv.ConstantNull(in))
+	case spirv.OpConstantTrue:
+		d.opConstantTrue(spirv.ConstantTrue(in))
+	case spirv.OpConstantFalse:
+		d.opConstantFalse(spirv.ConstantFalse(in))
+	case spirv.OpSpecConstantTrue:
+		d.opSpecConstantTrue(spirv.SpecConstantTrue(in))
+	case spirv.OpSpecConstantFalse:
+		d.opSpecConstantFalse(spirv.SpecConstantFalse(in))
+	case spirv.OpConstant:
+		d.opConstant(spirv.Constant(in))
+	case spirv.OpSpecConstant:
+		d.opSpecConstant(spirv.SpecConstant(in))
+	case spirv.OpConstantComposite:
+		d.composite(in)
+	case spirv.OpSpecConstantComposite:
+		d.composite(in)
+	case spirv.OpTypeQueue:
+		d.opTypeQueue(spirv.TypeQueue(in))
+	case spirv.OpTypeDeviceEvent:
+		d.opTypeDeviceEvent(spirv.TypeDeviceEvent(in))
+	case spirv.OpExtInstImport:
+		d.opExtInstImport(spirv.ExtInstImport(in))
+	case spirv.OpExtInst:
+		d.extInst(in)
+	case spirv.OpTypeNamedBarrier:
+		d.opTypeNamedBarrier(spirv.TypeNamedBarrier(in))
+	case spirv.OpTypeImage:
+		d.opTypeImage(spirv.TypeImage(in))
+	case spirv.OpTypeSampler:
+		d.opTypeSampler(spirv.TypeSampler(in))
+	case spirv.OpTypeSampledImage:
+		d.opTypeSampledImage(spirv.TypeSampledImage(in))
+	case spirv.OpConstantSampler:
+		d.opConstantSampler(spirv.ConstantSampler(in))
+	case spirv.OpTypeMatrix:
+		d.opTypeMatrix(spirv.TypeMatrix(in))
+	case spirv.OpTypePipe:
+		d.opTypePipe(spirv.TypePipe(in))
+	case spirv.OpTypeReserveId:
+		d.opTypeReserveId(spirv.TypeReserveId(in))
+	case spirv.OpTypePipeStorage:
+		d.opTypePipeStorage(spirv.TypePipeStorage(in))
+	case spirv.OpConstantPipeStorage:
+		d.opConstantPipeStorage(spirv.ConstantPipeStorage(in))
+	case spirv.OpSizeOf:
+		d.opSizeOf(spirv.SizeOf(in))
+	case spirv.OpFunction:
+		d.opFunction(spirv.Function(in))
+	case spirv.OpString:
+		d.opString(spirv.String(in))
+	case spirv.OpDecorationGroup:
+		d.nonValue(in)
+	case spirv.OpSpecConstantOp:
+		d.opSpecConstantOp(spirv.SpecConstantOp(in))
+	case spirv.OpTypeVoid:
+		d.opTypeVoid(spirv.TypeVoid(in))
+	case spirv.OpTypeBool:
+		d.opTypeBool(spirv.TypeBool(in))
+	case spirv.OpTypeInt:
+		d.opTypeInt(spirv.TypeInt(in))
+	case spirv.OpTypeFloat:
+		d.opTypeFloat(spirv.TypeFloat(in))
+	case spirv.OpTypeVector:
+		d.opTypeVector(spirv.TypeVector(in))
+	case spirv.OpTypeArray:
+		d.opTypeArray(spirv.TypeArray(in))
+	case spirv.OpTypeRuntimeArray:
+		d.opTypeRuntimeArray(spirv.TypeRuntimeArray(in))
+	case spirv.OpTypeStruct:
+		d.opTypeStruct(spirv.TypeStruct(in))
+	case spirv.OpTypeOpaque:
+		d.opTypeOpaque(spirv.TypeOpaque(in))
+	case spirv.OpTypePointer:
+		d.opTypePointer(spirv.TypePointer(in))
+	case spirv.OpTypeFunction:
+		d.opTypeFunction(spirv.TypeFunction(in))
+	case spirv.OpTypeEvent:
+		d.opTypeEvent(spirv.TypeEvent(in))
+	case spirv.OpVariable:
+		d.opVariable(spirv.Variable(in))
+	default:
+		return d.dispatchSparse(in)
+	}
+	return true
+}
+
+// dispatchSparse runs the handler of in and reports whether there is one.
+func (d *declarer) dispatchSparse(in spirv.Inst) bool {
+	switch in.Op() {
 	case spirv.OpAsmTargetINTEL:
 		d.nonValue(in)
 	case spirv.OpAsmINTEL:
@@ -60,112 +153,28 @@ func (d *declarer) dispatch(in spirv.Inst) bool {
 		d.avcType(in, &avcTypes[10])
 	case spirv.OpTypeAvcSicResultINTEL:
 		d.avcType(in, &avcTypes[11])
-	case spirv.OpUndef:
-		d.opUndef(spirv.Undef(in))
 	case spirv.OpPoisonKHR:
 		d.opPoisonKHR(spirv.PoisonKHR(in))
-	case spirv.OpConstantNull:
-		d.opConstantNull(spirv.ConstantNull(in))
-	case spirv.OpConstantTrue:
-		d.opConstantTrue(spirv.ConstantTrue(in))
-	case spirv.OpConstantFalse:
-		d.opConstantFalse(spirv.ConstantFalse(in))
-	case spirv.OpSpecConstantTrue:
-		d.opSpecConstantTrue(spirv.SpecConstantTrue(in))
-	case spirv.OpSpecConstantFalse:
-		d.opSpecConstantFalse(spirv.SpecConstantFalse(in))
-	case spirv.OpConstant:
-		d.opConstant(spirv.Constant(in))
-	case spirv.OpSpecConstant:
-		d.opSpecConstant(spirv.SpecConstant(in))
-	case spirv.OpConstantComposite:
-		d.composite(in)
-	case spirv.OpSpecConstantComposite:
-		d.composite(in)
 	case spirv.OpConstantCompositeReplicateEXT:
 		d.replicated(in)
 	case spirv.OpSpecConstantCompositeReplicateEXT:
 		d.replicated(in)
 	case spirv.OpTypeCooperativeMatrixKHR:
 		d.opTypeCooperativeMatrixKHR(spirv.TypeCooperativeMatrixKHR(in))
-	case spirv.OpTypeQueue:
-		d.opTypeQueue(spirv.TypeQueue(in))
-	case spirv.OpTypeDeviceEvent:
-		d.opTypeDeviceEvent(spirv.TypeDeviceEvent(in))
-	case spirv.OpExtInstImport:
-		d.opExtInstImport(spirv.ExtInstImport(in))
-	case spirv.OpExtInst:
-		d.extInst(in)
 	case spirv.OpExtInstWithForwardRefsKHR:
 		d.extInst(in)
 	case spirv.OpConstantFunctionPointerINTEL:
 		d.opConstantFunctionPointerINTEL(spirv.ConstantFunctionPointerINTEL(in))
-	case spirv.OpTypeNamedBarrier:
-		d.opTypeNamedBarrier(spirv.TypeNamedBarrier(in))
-	case spirv.OpTypeImage:
-		d.opTypeImage(spirv.TypeImage(in))
-	case spirv.OpTypeSampler:
-		d.opTypeSampler(spirv.TypeSampler(in))
-	case spirv.OpTypeSampledImage:
-		d.opTypeSampledImage(spirv.TypeSampledImage(in))
-	case spirv.OpConstantSampler:
-		d.opConstantSampler(spirv.ConstantSampler(in))
 	case spirv.OpTypeVmeImageINTEL:
 		d.opTypeVmeImageINTEL(spirv.TypeVmeImageINTEL(in))
-	case spirv.OpTypeMatrix:
-		d.opTypeMatrix(spirv.TypeMatrix(in))
-	case spirv.OpTypePipe:
-		d.opTypePipe(spirv.TypePipe(in))
-	case spirv.OpTypeReserveId:
-		d.opTypeReserveId(spirv.TypeReserveId(in))
-	case spirv.OpTypePipeStorage:
-		d.opTypePipeStorage(spirv.TypePipeStorage(in))
-	case spirv.OpConstantPipeStorage:
-		d.opConstantPipeStorage(spirv.ConstantPipeStorage(in))
-	case spirv.OpSizeOf:
-		d.opSizeOf(spirv.SizeOf(in))
-	case spirv.OpFunction:
-		d.opFunction(spirv.Function(in))
-	case spirv.OpString:
-		d.opString(spirv.String(in))
-	case spirv.OpDecorationGroup:
-		d.nonValue(in)
 	case spirv.OpAliasDomainDeclINTEL:
 		d.nonValue(in)
 	case spirv.OpAliasScopeDeclINTEL:
 		d.nonValue(in)
 	case spirv.OpAliasScopeListDeclINTEL:
 		d.nonValue(in)
-	case spirv.OpSpecConstantOp:
-		d.opSpecConstantOp(spirv.SpecConstantOp(in))
-	case spirv.OpTypeVoid:
-		d.opTypeVoid(spirv.TypeVoid(in))
-	case spirv.OpTypeBool:
-		d.opTypeBool(spirv.TypeBool(in))
-	case spirv.OpTypeInt:
-		d.opTypeInt(spirv.TypeInt(in))
-	case spirv.OpTypeFloat:
-		d.opTypeFloat(spirv.TypeFloat(in))
-	case spirv.OpTypeVector:
-		d.opTypeVector(spirv.TypeVector(in))
-	case spirv.OpTypeArray:
-		d.opTypeArray(spirv.TypeArray(in))
-	case spirv.OpTypeRuntimeArray:
-		d.opTypeRuntimeArray(spirv.TypeRuntimeArray(in))
-	case spirv.OpTypeStruct:
-		d.opTypeStruct(spirv.TypeStruct(in))
-	case spirv.OpTypeOpaque:
-		d.opTypeOpaque(spirv.TypeOpaque(in))
-	case spirv.OpTypePointer:
-		d.opTypePointer(spirv.TypePointer(in))
 	case spirv.OpTypeUntypedPointerKHR:
 		d.opTypeUntypedPointerKHR(spirv.TypeUntypedPointerKHR(in))
-	case spirv.OpTypeFunction:
-		d.opTypeFunction(spirv.TypeFunction(in))
-	case spirv.OpTypeEvent:
-		d.opTypeEvent(spirv.TypeEvent(in))
-	case spirv.OpVariable:
-		d.opVariable(spirv.Variable(in))
 	case spirv.OpUntypedVariableKHR:
 		d.opUntypedVariableKHR(spirv.UntypedVariableKHR(in))
 	default:
@@ -203,12 +212,6 @@ func (i *indexer) dispatch(in spirv.Inst) bool {
 		i.skip(in)
 	case spirv.OpTypeForwardPointer:
 		i.skip(in)
-	case spirv.OpTypeStructContinuedINTEL:
-		i.skip(in)
-	case spirv.OpConstantCompositeContinuedINTEL:
-		i.skip(in)
-	case spirv.OpSpecConstantCompositeContinuedINTEL:
-		i.skip(in)
 	case spirv.OpName:
 		i.annotate(in)
 	case spirv.OpMemberName:
@@ -219,11 +222,7 @@ func (i *indexer) dispatch(in spirv.Inst) bool {
 		i.annotate(in)
 	case spirv.OpDecorateId:
 		i.annotate(in)
-	case spirv.OpDecorateString:
-		i.annotate(in)
 	case spirv.OpMemberDecorate:
-		i.annotate(in)
-	case spirv.OpMemberDecorateString:
 		i.annotate(in)
 	case spirv.OpDecorate:
 		i.opDecorate(spirv.Decorate(in))
@@ -231,6 +230,25 @@ func (i *indexer) dispatch(in spirv.Inst) bool {
 		i.opGroupDecorate(spirv.GroupDecorate(in))
 	case spirv.OpGroupMemberDecorate:
 		i.opGroupMemberDecorate(spirv.GroupMemberDecorate(in))
+	default:
+		return i.dispatchSparse(in)
+	}
+	return true
+}
+
+// dispatchSparse runs the handler of in and reports whether there is one.
+func (i *indexer) dispatchSparse(in spirv.Inst) bool {
+	switch in.Op() {
+	case spirv.OpTypeStructContinuedINTEL:
+		i.skip(in)
+	case spirv.OpConstantCompositeContinuedINTEL:
+		i.skip(in)
+	case spirv.OpSpecConstantCompositeContinuedINTEL:
+		i.skip(in)
+	case spirv.OpDecorateString:
+		i.annotate(in)
+	case spirv.OpMemberDecorateString:
+		i.annotate(in)
 	default:
 		return false
 	}
@@ -272,8 +290,6 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.alu(in, &aluRules[14])
 	case spirv.OpFMod:
 		t.alu(in, &aluRules[15])
-	case spirv.OpFmaKHR:
-		t.alu(in, &aluRules[16])
 	case spirv.OpVectorTimesScalar:
 		t.alu(in, &aluRules[17])
 	case spirv.OpNot:
@@ -340,30 +356,6 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.alu(in, &aluRules[48])
 	case spirv.OpFUnordLessThanEqual:
 		t.alu(in, &aluRules[49])
-	case spirv.OpUCountLeadingZerosINTEL:
-		t.plainALU(in, &plainALURules[0])
-	case spirv.OpUCountTrailingZerosINTEL:
-		t.plainALU(in, &plainALURules[1])
-	case spirv.OpAbsISubINTEL:
-		t.plainALU(in, &plainALURules[2])
-	case spirv.OpAbsUSubINTEL:
-		t.plainALU(in, &plainALURules[3])
-	case spirv.OpIAddSatINTEL:
-		t.plainALU(in, &plainALURules[4])
-	case spirv.OpUAddSatINTEL:
-		t.plainALU(in, &plainALURules[5])
-	case spirv.OpISubSatINTEL:
-		t.plainALU(in, &plainALURules[6])
-	case spirv.OpUSubSatINTEL:
-		t.plainALU(in, &plainALURules[7])
-	case spirv.OpIAverageINTEL:
-		t.plainALU(in, &plainALURules[8])
-	case spirv.OpUAverageINTEL:
-		t.plainALU(in, &plainALURules[9])
-	case spirv.OpIAverageRoundedINTEL:
-		t.plainALU(in, &plainALURules[10])
-	case spirv.OpUAverageRoundedINTEL:
-		t.plainALU(in, &plainALURules[11])
 	case spirv.OpDot:
 		t.opDot(spirv.Dot(in))
 	case spirv.OpIAddCarry:
@@ -374,22 +366,6 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.extended(in, &extendedRules[2])
 	case spirv.OpSMulExtended:
 		t.extended(in, &extendedRules[3])
-	case spirv.OpIMul32x16INTEL:
-		t.opIMul32x16INTEL(spirv.IMul32x16INTEL(in))
-	case spirv.OpUMul32x16INTEL:
-		t.opUMul32x16INTEL(spirv.UMul32x16INTEL(in))
-	case spirv.OpSDot:
-		t.integerDot(in, &dotRules[0])
-	case spirv.OpUDot:
-		t.integerDot(in, &dotRules[1])
-	case spirv.OpSUDot:
-		t.integerDot(in, &dotRules[2])
-	case spirv.OpSDotAccSat:
-		t.integerDot(in, &dotRules[3])
-	case spirv.OpUDotAccSat:
-		t.integerDot(in, &dotRules[4])
-	case spirv.OpSUDotAccSat:
-		t.integerDot(in, &dotRules[5])
 	case spirv.OpBitCount:
 		t.opBitCount(spirv.BitCount(in))
 	case spirv.OpBitReverse:
@@ -400,14 +376,8 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opBitFieldSExtract(spirv.BitFieldSExtract(in))
 	case spirv.OpBitFieldUExtract:
 		t.opBitFieldUExtract(spirv.BitFieldUExtract(in))
-	case spirv.OpBitwiseFunctionINTEL:
-		t.opBitwiseFunctionINTEL(spirv.BitwiseFunctionINTEL(in))
-	case spirv.OpAsmCallINTEL:
-		t.opAsmCallINTEL(spirv.AsmCallINTEL(in))
 	case spirv.OpGroupAsyncCopy:
 		t.opGroupAsyncCopy(spirv.GroupAsyncCopy(in))
-	case spirv.OpUntypedGroupAsyncCopyKHR:
-		t.opUntypedGroupAsyncCopyKHR(spirv.UntypedGroupAsyncCopyKHR(in))
 	case spirv.OpGroupWaitEvents:
 		t.opGroupWaitEvents(spirv.GroupWaitEvents(in))
 	case spirv.OpAtomicExchange:
@@ -434,12 +404,6 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.atomicUpdate(in, &atomicRules[10])
 	case spirv.OpAtomicXor:
 		t.atomicUpdate(in, &atomicRules[11])
-	case spirv.OpAtomicFAddEXT:
-		t.atomicUpdate(in, &atomicRules[12])
-	case spirv.OpAtomicFMinEXT:
-		t.atomicUpdate(in, &atomicRules[13])
-	case spirv.OpAtomicFMaxEXT:
-		t.atomicUpdate(in, &atomicRules[14])
 	case spirv.OpAtomicLoad:
 		t.opAtomicLoad(spirv.AtomicLoad(in))
 	case spirv.OpAtomicStore:
@@ -452,6 +416,413 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opAtomicFlagTestAndSet(spirv.AtomicFlagTestAndSet(in))
 	case spirv.OpAtomicFlagClear:
 		t.opAtomicFlagClear(spirv.AtomicFlagClear(in))
+	case spirv.OpBranch:
+		t.opBranch(spirv.Branch(in))
+	case spirv.OpBranchConditional:
+		t.opBranchConditional(spirv.BranchConditional(in))
+	case spirv.OpSwitch:
+		t.opSwitch(spirv.Switch(in))
+	case spirv.OpUnreachable:
+		t.opUnreachable(spirv.Unreachable(in))
+	case spirv.OpSelectionMerge:
+		t.opSelectionMerge(spirv.SelectionMerge(in))
+	case spirv.OpLoopMerge:
+		t.opLoopMerge(spirv.LoopMerge(in))
+	case spirv.OpPhi:
+		t.opPhi(spirv.Phi(in))
+	case spirv.OpCompositeExtract:
+		t.opCompositeExtract(spirv.CompositeExtract(in))
+	case spirv.OpCompositeInsert:
+		t.opCompositeInsert(spirv.CompositeInsert(in))
+	case spirv.OpCompositeConstruct:
+		t.opCompositeConstruct(spirv.CompositeConstruct(in))
+	case spirv.OpVectorShuffle:
+		t.opVectorShuffle(spirv.VectorShuffle(in))
+	case spirv.OpVectorExtractDynamic:
+		t.opVectorExtractDynamic(spirv.VectorExtractDynamic(in))
+	case spirv.OpVectorInsertDynamic:
+		t.opVectorInsertDynamic(spirv.VectorInsertDynamic(in))
+	case spirv.OpSelect:
+		t.opSelect(spirv.Select(in))
+	case spirv.OpConvertFToU:
+		t.conversion(in, &conversionRules[0])
+	case spirv.OpConvertFToS:
+		t.conversion(in, &conversionRules[1])
+	case spirv.OpConvertSToF:
+		t.conversion(in, &conversionRules[2])
+	case spirv.OpConvertUToF:
+		t.conversion(in, &conversionRules[3])
+	case spirv.OpUConvert:
+		t.conversion(in, &conversionRules[4])
+	case spirv.OpSConvert:
+		t.conversion(in, &conversionRules[5])
+	case spirv.OpFConvert:
+		t.conversion(in, &conversionRules[6])
+	case spirv.OpSatConvertSToU:
+		t.conversion(in, &conversionRules[7])
+	case spirv.OpSatConvertUToS:
+		t.conversion(in, &conversionRules[8])
+	case spirv.OpConvertPtrToU:
+		t.conversion(in, &conversionRules[9])
+	case spirv.OpConvertUToPtr:
+		t.conversion(in, &conversionRules[10])
+	case spirv.OpBitcast:
+		t.opBitcast(spirv.Bitcast(in))
+	case spirv.OpQuantizeToF16:
+		t.opQuantizeToF16(spirv.QuantizeToF16(in))
+	case spirv.OpGetDefaultQueue:
+		t.directIntrinsic(in, &eventRules[0])
+	case spirv.OpCreateUserEvent:
+		t.directIntrinsic(in, &eventRules[1])
+	case spirv.OpSetUserEventStatus:
+		t.directIntrinsic(in, &eventRules[2])
+	case spirv.OpRetainEvent:
+		t.directIntrinsic(in, &eventRules[3])
+	case spirv.OpReleaseEvent:
+		t.directIntrinsic(in, &eventRules[4])
+	case spirv.OpIsValidEvent:
+		t.directIntrinsic(in, &eventRules[5])
+	case spirv.OpCaptureEventProfilingInfo:
+		t.directIntrinsic(in, &eventRules[6])
+	case spirv.OpBuildNDRange:
+		t.opBuildNDRange(spirv.BuildNDRange(in))
+	case spirv.OpEnqueueKernel:
+		t.opEnqueueKernel(spirv.EnqueueKernel(in))
+	case spirv.OpEnqueueMarker:
+		t.opEnqueueMarker(spirv.EnqueueMarker(in))
+	case spirv.OpGetKernelWorkGroupSize:
+		t.opGetKernelWorkGroupSize(spirv.GetKernelWorkGroupSize(in))
+	case spirv.OpGetKernelPreferredWorkGroupSizeMultiple:
+		t.opGetKernelPreferredWorkGroupSizeMultiple(spirv.GetKernelPreferredWorkGroupSizeMultiple(in))
+	case spirv.OpGetKernelMaxNumSubgroups:
+		t.opGetKernelMaxNumSubgroups(spirv.GetKernelMaxNumSubgroups(in))
+	case spirv.OpGetKernelLocalSizeForSubgroupCount:
+		t.opGetKernelLocalSizeForSubgroupCount(spirv.GetKernelLocalSizeForSubgroupCount(in))
+	case spirv.OpGetKernelNDrangeSubGroupCount:
+		t.opGetKernelNDrangeSubGroupCount(spirv.GetKernelNDrangeSubGroupCount(in))
+	case spirv.OpGetKernelNDrangeMaxSubGroupSize:
+		t.opGetKernelNDrangeMaxSubGroupSize(spirv.GetKernelNDrangeMaxSubGroupSize(in))
+	case spirv.OpExtInst:
+		t.extInst(in)
+	case spirv.OpFunctionCall:
+		t.opFunctionCall(spirv.FunctionCall(in))
+	case spirv.OpReturn:
+		t.opReturn(spirv.Return(in))
+	case spirv.OpReturnValue:
+		t.opReturnValue(spirv.ReturnValue(in))
+	case spirv.OpGroupIAdd:
+		t.reduction(in, &reductionRules[0])
+	case spirv.OpGroupNonUniformIAdd:
+		t.reduction(in, &reductionRules[1])
+	case spirv.OpGroupFAdd:
+		t.reduction(in, &reductionRules[3])
+	case spirv.OpGroupNonUniformFAdd:
+		t.reduction(in, &reductionRules[4])
+	case spirv.OpGroupSMin:
+		t.reduction(in, &reductionRules[6])
+	case spirv.OpGroupNonUniformSMin:
+		t.reduction(in, &reductionRules[7])
+	case spirv.OpGroupUMin:
+		t.reduction(in, &reductionRules[9])
+	case spirv.OpGroupNonUniformUMin:
+		t.reduction(in, &reductionRules[10])
+	case spirv.OpGroupFMin:
+		t.reduction(in, &reductionRules[12])
+	case spirv.OpGroupNonUniformFMin:
+		t.reduction(in, &reductionRules[13])
+	case spirv.OpGroupSMax:
+		t.reduction(in, &reductionRules[15])
+	case spirv.OpGroupNonUniformSMax:
+		t.reduction(in, &reductionRules[16])
+	case spirv.OpGroupUMax:
+		t.reduction(in, &reductionRules[18])
+	case spirv.OpGroupNonUniformUMax:
+		t.reduction(in, &reductionRules[19])
+	case spirv.OpGroupFMax:
+		t.reduction(in, &reductionRules[21])
+	case spirv.OpGroupNonUniformFMax:
+		t.reduction(in, &reductionRules[22])
+	case spirv.OpGroupNonUniformIMul:
+		t.reduction(in, &reductionRules[25])
+	case spirv.OpGroupNonUniformFMul:
+		t.reduction(in, &reductionRules[27])
+	case spirv.OpGroupNonUniformBitwiseAnd:
+		t.reduction(in, &reductionRules[29])
+	case spirv.OpGroupNonUniformBitwiseOr:
+		t.reduction(in, &reductionRules[31])
+	case spirv.OpGroupNonUniformBitwiseXor:
+		t.reduction(in, &reductionRules[33])
+	case spirv.OpGroupNonUniformLogicalAnd:
+		t.logicalReduction(in, &logicalReductionRules[1])
+	case spirv.OpGroupNonUniformLogicalOr:
+		t.logicalReduction(in, &logicalReductionRules[3])
+	case spirv.OpGroupNonUniformLogicalXor:
+		t.logicalReduction(in, &logicalReductionRules[5])
+	case spirv.OpGroupAll:
+		t.vote(in, &voteRules[0])
+	case spirv.OpGroupNonUniformAll:
+		t.vote(in, &voteRules[1])
+	case spirv.OpGroupAny:
+		t.vote(in, &voteRules[3])
+	case spirv.OpGroupNonUniformAny:
+		t.vote(in, &voteRules[4])
+	case spirv.OpGroupNonUniformAllEqual:
+		t.allEqual(in)
+	case spirv.OpGroupNonUniformElect:
+		t.opGroupNonUniformElect(spirv.GroupNonUniformElect(in))
+	case spirv.OpGroupNonUniformBroadcastFirst:
+		t.broadcastFirst(in)
+	case spirv.OpGroupBroadcast:
+		t.broadcast(in)
+	case spirv.OpGroupNonUniformBroadcast:
+		t.broadcast(in)
+	case spirv.OpNamedBarrierInitialize:
+		t.opNamedBarrierInitialize(spirv.NamedBarrierInitialize(in))
+	case spirv.OpMemoryNamedBarrier:
+		t.opMemoryNamedBarrier(spirv.MemoryNamedBarrier(in))
+	case spirv.OpImageRead:
+		t.imageRead(in)
+	case spirv.OpImageFetch:
+		t.imageRead(in)
+	case spirv.OpImageWrite:
+		t.opImageWrite(spirv.ImageWrite(in))
+	case spirv.OpImageSampleExplicitLod:
+		t.opImageSampleExplicitLod(spirv.ImageSampleExplicitLod(in))
+	case spirv.OpImageGather:
+		t.opImageGather(spirv.ImageGather(in))
+	case spirv.OpImageQuerySize:
+		t.opImageQuerySize(spirv.ImageQuerySize(in))
+	case spirv.OpImageQuerySizeLod:
+		t.opImageQuerySizeLod(spirv.ImageQuerySizeLod(in))
+	case spirv.OpImageQueryFormat:
+		t.imageQuery(in, &imageQueries[0])
+	case spirv.OpImageQueryOrder:
+		t.imageQuery(in, &imageQueries[1])
+	case spirv.OpImageQueryLevels:
+		t.imageQuery(in, &imageQueries[2])
+	case spirv.OpImageQuerySamples:
+		t.imageQuery(in, &imageQueries[3])
+	case spirv.OpImageTexelPointer:
+		t.opImageTexelPointer(spirv.ImageTexelPointer(in))
+	case spirv.OpConstantSampler:
+		t.opConstantSampler(spirv.ConstantSampler(in))
+	case spirv.OpSampledImage:
+		t.opSampledImage(spirv.SampledImage(in))
+	case spirv.OpImage:
+		t.opImage(spirv.Image(in))
+	case spirv.OpTranspose:
+		t.opTranspose(spirv.Transpose(in))
+	case spirv.OpMatrixTimesScalar:
+		t.opMatrixTimesScalar(spirv.MatrixTimesScalar(in))
+	case spirv.OpMatrixTimesVector:
+		t.opMatrixTimesVector(spirv.MatrixTimesVector(in))
+	case spirv.OpVectorTimesMatrix:
+		t.opVectorTimesMatrix(spirv.VectorTimesMatrix(in))
+	case spirv.OpMatrixTimesMatrix:
+		t.opMatrixTimesMatrix(spirv.MatrixTimesMatrix(in))
+	case spirv.OpOuterProduct:
+		t.opOuterProduct(spirv.OuterProduct(in))
+	case spirv.OpLoad:
+		t.opLoad(spirv.Load(in))
+	case spirv.OpStore:
+		t.opStore(spirv.Store(in))
+	case spirv.OpCopyMemory:
+		t.opCopyMemory(spirv.CopyMemory(in))
+	case spirv.OpCopyMemorySized:
+		t.opCopyMemorySized(spirv.CopyMemorySized(in))
+	case spirv.OpCopyLogical:
+		t.opCopyLogical(spirv.CopyLogical(in))
+	case spirv.OpConstantPipeStorage:
+		t.opConstantPipeStorage(spirv.ConstantPipeStorage(in))
+	case spirv.OpCreatePipeFromPipeStorage:
+		t.opCreatePipeFromPipeStorage(spirv.CreatePipeFromPipeStorage(in))
+	case spirv.OpReadPipe:
+		t.directIntrinsic(in, &pipeRules[0])
+	case spirv.OpWritePipe:
+		t.directIntrinsic(in, &pipeRules[1])
+	case spirv.OpReservedReadPipe:
+		t.directIntrinsic(in, &pipeRules[2])
+	case spirv.OpReservedWritePipe:
+		t.directIntrinsic(in, &pipeRules[3])
+	case spirv.OpReserveReadPipePackets:
+		t.directIntrinsic(in, &pipeRules[4])
+	case spirv.OpReserveWritePipePackets:
+		t.directIntrinsic(in, &pipeRules[5])
+	case spirv.OpCommitReadPipe:
+		t.directIntrinsic(in, &pipeRules[6])
+	case spirv.OpCommitWritePipe:
+		t.directIntrinsic(in, &pipeRules[7])
+	case spirv.OpIsValidReserveId:
+		t.directIntrinsic(in, &pipeRules[8])
+	case spirv.OpGetNumPipePackets:
+		t.directIntrinsic(in, &pipeRules[9])
+	case spirv.OpGetMaxPipePackets:
+		t.directIntrinsic(in, &pipeRules[10])
+	case spirv.OpGroupReserveReadPipePackets:
+		t.groupReserve(in, &groupReserveRules[0])
+	case spirv.OpGroupReserveWritePipePackets:
+		t.groupReserve(in, &groupReserveRules[1])
+	case spirv.OpGroupCommitReadPipe:
+		t.groupCommit(in, &groupCommitRules[0])
+	case spirv.OpGroupCommitWritePipe:
+		t.groupCommit(in, &groupCommitRules[1])
+	case spirv.OpAccessChain:
+		t.accessChain(in, &accessChains[0])
+	case spirv.OpInBoundsAccessChain:
+		t.accessChain(in, &accessChains[1])
+	case spirv.OpPtrAccessChain:
+		t.accessChain(in, &accessChains[2])
+	case spirv.OpInBoundsPtrAccessChain:
+		t.accessChain(in, &accessChains[3])
+	case spirv.OpPtrCastToGeneric:
+		t.convertPointer(in)
+	case spirv.OpGenericCastToPtr:
+		t.convertPointer(in)
+	case spirv.OpGenericCastToPtrExplicit:
+		t.opGenericCastToPtrExplicit(spirv.GenericCastToPtrExplicit(in))
+	case spirv.OpGenericPtrMemSemantics:
+		t.opGenericPtrMemSemantics(spirv.GenericPtrMemSemantics(in))
+	case spirv.OpPtrEqual:
+		t.opPtrEqual(spirv.PtrEqual(in))
+	case spirv.OpPtrNotEqual:
+		t.opPtrNotEqual(spirv.PtrNotEqual(in))
+	case spirv.OpPtrDiff:
+		t.opPtrDiff(spirv.PtrDiff(in))
+	case spirv.OpSizeOf:
+		t.opSizeOf(spirv.SizeOf(in))
+	case spirv.OpArrayLength:
+		t.opArrayLength(spirv.ArrayLength(in))
+	case spirv.OpIsNan:
+		t.floatTest(in, &floatTests[0])
+	case spirv.OpIsInf:
+		t.floatTest(in, &floatTests[1])
+	case spirv.OpIsFinite:
+		t.floatTest(in, &floatTests[2])
+	case spirv.OpIsNormal:
+		t.floatTest(in, &floatTests[3])
+	case spirv.OpSignBitSet:
+		t.floatTest(in, &floatTests[4])
+	case spirv.OpOrdered:
+		t.floatTest(in, &floatTests[5])
+	case spirv.OpUnordered:
+		t.floatTest(in, &floatTests[6])
+	case spirv.OpLessOrGreater:
+		t.floatTest(in, &floatTests[7])
+	case spirv.OpFOrdNotEqual:
+		t.floatTest(in, &floatTests[8])
+	case spirv.OpFUnordEqual:
+		t.floatTest(in, &floatTests[9])
+	case spirv.OpAny:
+		t.opAny(spirv.Any(in))
+	case spirv.OpAll:
+		t.opAll(spirv.All(in))
+	case spirv.OpGroupNonUniformShuffle:
+		t.subgroupShuffle(in, &shuffleRules[0])
+	case spirv.OpGroupNonUniformShuffleXor:
+		t.subgroupShuffle(in, &shuffleRules[2])
+	case spirv.OpGroupNonUniformShuffleUp:
+		t.subgroupShuffle(in, &shuffleRules[4])
+	case spirv.OpGroupNonUniformShuffleDown:
+		t.subgroupShuffle(in, &shuffleRules[5])
+	case spirv.OpGroupNonUniformQuadBroadcast:
+		t.subgroupShuffle(in, &shuffleRules[6])
+	case spirv.OpGroupNonUniformQuadSwap:
+		t.subgroupShuffle(in, &shuffleRules[7])
+	case spirv.OpGroupNonUniformBallot:
+		t.ballot(in)
+	case spirv.OpGroupNonUniformInverseBallot:
+		t.opGroupNonUniformInverseBallot(spirv.GroupNonUniformInverseBallot(in))
+	case spirv.OpGroupNonUniformBallotBitExtract:
+		t.opGroupNonUniformBallotBitExtract(spirv.GroupNonUniformBallotBitExtract(in))
+	case spirv.OpGroupNonUniformBallotBitCount:
+		t.opGroupNonUniformBallotBitCount(spirv.GroupNonUniformBallotBitCount(in))
+	case spirv.OpGroupNonUniformBallotFindLSB:
+		t.opGroupNonUniformBallotFindLSB(spirv.GroupNonUniformBallotFindLSB(in))
+	case spirv.OpGroupNonUniformBallotFindMSB:
+		t.opGroupNonUniformBallotFindMSB(spirv.GroupNonUniformBallotFindMSB(in))
+	case spirv.OpControlBarrier:
+		t.opControlBarrier(spirv.ControlBarrier(in))
+	case spirv.OpMemoryBarrier:
+		t.opMemoryBarrier(spirv.MemoryBarrier(in))
+	case spirv.OpLine:
+		t.opLine(spirv.Line(in))
+	case spirv.OpNoLine:
+		t.opNoLine(spirv.NoLine(in))
+	case spirv.OpNop:
+		t.hint(in)
+	case spirv.OpLifetimeStart:
+		t.hint(in)
+	case spirv.OpLifetimeStop:
+		t.hint(in)
+	case spirv.OpUndef:
+		t.undef(in)
+	case spirv.OpCopyObject:
+		t.identity(in)
+	case spirv.OpVariable:
+		t.opVariable(spirv.Variable(in))
+	default:
+		return t.dispatchSparse(in)
+	}
+	return true
+}
+
+// dispatchSparse runs the handler of in and reports whether there is one.
+func (t *translator) dispatchSparse(in spirv.Inst) bool {
+	switch in.Op() {
+	case spirv.OpFmaKHR:
+		t.alu(in, &aluRules[16])
+	case spirv.OpUCountLeadingZerosINTEL:
+		t.plainALU(in, &plainALURules[0])
+	case spirv.OpUCountTrailingZerosINTEL:
+		t.plainALU(in, &plainALURules[1])
+	case spirv.OpAbsISubINTEL:
+		t.plainALU(in, &plainALURules[2])
+	case spirv.OpAbsUSubINTEL:
+		t.plainALU(in, &plainALURules[3])
+	case spirv.OpIAddSatINTEL:
+		t.plainALU(in, &plainALURules[4])
+	case spirv.OpUAddSatINTEL:
+		t.plainALU(in, &plainALURules[5])
+	case spirv.OpISubSatINTEL:
+		t.plainALU(in, &plainALURules[6])
+	case spirv.OpUSubSatINTEL:
+		t.plainALU(in, &plainALURules[7])
+	case spirv.OpIAverageINTEL:
+		t.plainALU(in, &plainALURules[8])
+	case spirv.OpUAverageINTEL:
+		t.plainALU(in, &plainALURules[9])
+	case spirv.OpIAverageRoundedINTEL:
+		t.plainALU(in, &plainALURules[10])
+	case spirv.OpUAverageRoundedINTEL:
+		t.plainALU(in, &plainALURules[11])
+	case spirv.OpIMul32x16INTEL:
+		t.opIMul32x16INTEL(spirv.IMul32x16INTEL(in))
+	case spirv.OpUMul32x16INTEL:
+		t.opUMul32x16INTEL(spirv.UMul32x16INTEL(in))
+	case spirv.OpSDot:
+		t.integerDot(in, &dotRules[0])
+	case spirv.OpUDot:
+		t.integerDot(in, &dotRules[1])
+	case spirv.OpSUDot:
+		t.integerDot(in, &dotRules[2])
+	case spirv.OpSDotAccSat:
+		t.integerDot(in, &dotRules[3])
+	case spirv.OpUDotAccSat:
+		t.integerDot(in, &dotRules[4])
+	case spirv.OpSUDotAccSat:
+		t.integerDot(in, &dotRules[5])
+	case spirv.OpBitwiseFunctionINTEL:
+		t.opBitwiseFunctionINTEL(spirv.BitwiseFunctionINTEL(in))
+	case spirv.OpAsmCallINTEL:
+		t.opAsmCallINTEL(spirv.AsmCallINTEL(in))
+	case spirv.OpUntypedGroupAsyncCopyKHR:
+		t.opUntypedGroupAsyncCopyKHR(spirv.UntypedGroupAsyncCopyKHR(in))
+	case spirv.OpAtomicFAddEXT:
+		t.atomicUpdate(in, &atomicRules[12])
+	case spirv.OpAtomicFMinEXT:
+		t.atomicUpdate(in, &atomicRules[13])
+	case spirv.OpAtomicFMaxEXT:
+		t.atomicUpdate(in, &atomicRules[14])
 	case spirv.OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL:
 		t.avc(in, &avcRules[0])
 	case spirv.OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL:
@@ -660,66 +1031,12 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.avc(in, &avcRules[102])
 	case spirv.OpSubgroupAvcSicGetInterRawSadsINTEL:
 		t.avc(in, &avcRules[103])
-	case spirv.OpBranch:
-		t.opBranch(spirv.Branch(in))
-	case spirv.OpBranchConditional:
-		t.opBranchConditional(spirv.BranchConditional(in))
-	case spirv.OpSwitch:
-		t.opSwitch(spirv.Switch(in))
-	case spirv.OpUnreachable:
-		t.opUnreachable(spirv.Unreachable(in))
-	case spirv.OpSelectionMerge:
-		t.opSelectionMerge(spirv.SelectionMerge(in))
-	case spirv.OpLoopMerge:
-		t.opLoopMerge(spirv.LoopMerge(in))
-	case spirv.OpPhi:
-		t.opPhi(spirv.Phi(in))
 	case spirv.OpReadClockKHR:
 		t.opReadClockKHR(spirv.ReadClockKHR(in))
-	case spirv.OpCompositeExtract:
-		t.opCompositeExtract(spirv.CompositeExtract(in))
-	case spirv.OpCompositeInsert:
-		t.opCompositeInsert(spirv.CompositeInsert(in))
-	case spirv.OpCompositeConstruct:
-		t.opCompositeConstruct(spirv.CompositeConstruct(in))
 	case spirv.OpCompositeConstructContinuedINTEL:
 		t.opCompositeConstructContinuedINTEL(spirv.CompositeConstructContinuedINTEL(in))
 	case spirv.OpCompositeConstructReplicateEXT:
 		t.opCompositeConstructReplicateEXT(spirv.CompositeConstructReplicateEXT(in))
-	case spirv.OpVectorShuffle:
-		t.opVectorShuffle(spirv.VectorShuffle(in))
-	case spirv.OpVectorExtractDynamic:
-		t.opVectorExtractDynamic(spirv.VectorExtractDynamic(in))
-	case spirv.OpVectorInsertDynamic:
-		t.opVectorInsertDynamic(spirv.VectorInsertDynamic(in))
-	case spirv.OpSelect:
-		t.opSelect(spirv.Select(in))
-	case spirv.OpConvertFToU:
-		t.conversion(in, &conversionRules[0])
-	case spirv.OpConvertFToS:
-		t.conversion(in, &conversionRules[1])
-	case spirv.OpConvertSToF:
-		t.conversion(in, &conversionRules[2])
-	case spirv.OpConvertUToF:
-		t.conversion(in, &conversionRules[3])
-	case spirv.OpUConvert:
-		t.conversion(in, &conversionRules[4])
-	case spirv.OpSConvert:
-		t.conversion(in, &conversionRules[5])
-	case spirv.OpFConvert:
-		t.conversion(in, &conversionRules[6])
-	case spirv.OpSatConvertSToU:
-		t.conversion(in, &conversionRules[7])
-	case spirv.OpSatConvertUToS:
-		t.conversion(in, &conversionRules[8])
-	case spirv.OpConvertPtrToU:
-		t.conversion(in, &conversionRules[9])
-	case spirv.OpConvertUToPtr:
-		t.conversion(in, &conversionRules[10])
-	case spirv.OpBitcast:
-		t.opBitcast(spirv.Bitcast(in))
-	case spirv.OpQuantizeToF16:
-		t.opQuantizeToF16(spirv.QuantizeToF16(in))
 	case spirv.OpConvertBF16ToFINTEL:
 		t.opConvertBF16ToFINTEL(spirv.ConvertBF16ToFINTEL(in))
 	case spirv.OpConvertFToBF16INTEL:
@@ -734,198 +1051,58 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opCooperativeMatrixStoreKHR(spirv.CooperativeMatrixStoreKHR(in))
 	case spirv.OpCooperativeMatrixMulAddKHR:
 		t.opCooperativeMatrixMulAddKHR(spirv.CooperativeMatrixMulAddKHR(in))
-	case spirv.OpGetDefaultQueue:
-		t.directIntrinsic(in, &eventRules[0])
-	case spirv.OpCreateUserEvent:
-		t.directIntrinsic(in, &eventRules[1])
-	case spirv.OpSetUserEventStatus:
-		t.directIntrinsic(in, &eventRules[2])
-	case spirv.OpRetainEvent:
-		t.directIntrinsic(in, &eventRules[3])
-	case spirv.OpReleaseEvent:
-		t.directIntrinsic(in, &eventRules[4])
-	case spirv.OpIsValidEvent:
-		t.directIntrinsic(in, &eventRules[5])
-	case spirv.OpCaptureEventProfilingInfo:
-		t.directIntrinsic(in, &eventRules[6])
-	case spirv.OpBuildNDRange:
-		t.opBuildNDRange(spirv.BuildNDRange(in))
-	case spirv.OpEnqueueKernel:
-		t.opEnqueueKernel(spirv.EnqueueKernel(in))
-	case spirv.OpEnqueueMarker:
-		t.opEnqueueMarker(spirv.EnqueueMarker(in))
-	case spirv.OpGetKernelWorkGroupSize:
-		t.opGetKernelWorkGroupSize(spirv.GetKernelWorkGroupSize(in))
-	case spirv.OpGetKernelPreferredWorkGroupSizeMultiple:
-		t.opGetKernelPreferredWorkGroupSizeMultiple(spirv.GetKernelPreferredWorkGroupSizeMultiple(in))
-	case spirv.OpGetKernelMaxNumSubgroups:
-		t.opGetKernelMaxNumSubgroups(spirv.GetKernelMaxNumSubgroups(in))
-	case spirv.OpGetKernelLocalSizeForSubgroupCount:
-		t.opGetKernelLocalSizeForSubgroupCount(spirv.GetKernelLocalSizeForSubgroupCount(in))
-	case spirv.OpGetKernelNDrangeSubGroupCount:
-		t.opGetKernelNDrangeSubGroupCount(spirv.GetKernelNDrangeSubGroupCount(in))
-	case spirv.OpGetKernelNDrangeMaxSubGroupSize:
-		t.opGetKernelNDrangeMaxSubGroupSize(spirv.GetKernelNDrangeMaxSubGroupSize(in))
-	case spirv.OpExtInst:
-		t.extInst(in)
 	case spirv.OpExtInstWithForwardRefsKHR:
 		t.extInst(in)
-	case spirv.OpFunctionCall:
-		t.opFunctionCall(spirv.FunctionCall(in))
 	case spirv.OpFunctionPointerCallINTEL:
 		t.opFunctionPointerCallINTEL(spirv.FunctionPointerCallINTEL(in))
-	case spirv.OpReturn:
-		t.opReturn(spirv.Return(in))
-	case spirv.OpReturnValue:
-		t.opReturnValue(spirv.ReturnValue(in))
-	case spirv.OpGroupIAdd:
-		t.reduction(in, &reductionRules[0])
-	case spirv.OpGroupNonUniformIAdd:
-		t.reduction(in, &reductionRules[1])
 	case spirv.OpGroupIAddNonUniformAMD:
 		t.reduction(in, &reductionRules[2])
-	case spirv.OpGroupFAdd:
-		t.reduction(in, &reductionRules[3])
-	case spirv.OpGroupNonUniformFAdd:
-		t.reduction(in, &reductionRules[4])
 	case spirv.OpGroupFAddNonUniformAMD:
 		t.reduction(in, &reductionRules[5])
-	case spirv.OpGroupSMin:
-		t.reduction(in, &reductionRules[6])
-	case spirv.OpGroupNonUniformSMin:
-		t.reduction(in, &reductionRules[7])
 	case spirv.OpGroupSMinNonUniformAMD:
 		t.reduction(in, &reductionRules[8])
-	case spirv.OpGroupUMin:
-		t.reduction(in, &reductionRules[9])
-	case spirv.OpGroupNonUniformUMin:
-		t.reduction(in, &reductionRules[10])
 	case spirv.OpGroupUMinNonUniformAMD:
 		t.reduction(in, &reductionRules[11])
-	case spirv.OpGroupFMin:
-		t.reduction(in, &reductionRules[12])
-	case spirv.OpGroupNonUniformFMin:
-		t.reduction(in, &reductionRules[13])
 	case spirv.OpGroupFMinNonUniformAMD:
 		t.reduction(in, &reductionRules[14])
-	case spirv.OpGroupSMax:
-		t.reduction(in, &reductionRules[15])
-	case spirv.OpGroupNonUniformSMax:
-		t.reduction(in, &reductionRules[16])
 	case spirv.OpGroupSMaxNonUniformAMD:
 		t.reduction(in, &reductionRules[17])
-	case spirv.OpGroupUMax:
-		t.reduction(in, &reductionRules[18])
-	case spirv.OpGroupNonUniformUMax:
-		t.reduction(in, &reductionRules[19])
 	case spirv.OpGroupUMaxNonUniformAMD:
 		t.reduction(in, &reductionRules[20])
-	case spirv.OpGroupFMax:
-		t.reduction(in, &reductionRules[21])
-	case spirv.OpGroupNonUniformFMax:
-		t.reduction(in, &reductionRules[22])
 	case spirv.OpGroupFMaxNonUniformAMD:
 		t.reduction(in, &reductionRules[23])
 	case spirv.OpGroupIMulKHR:
 		t.reduction(in, &reductionRules[24])
-	case spirv.OpGroupNonUniformIMul:
-		t.reduction(in, &reductionRules[25])
 	case spirv.OpGroupFMulKHR:
 		t.reduction(in, &reductionRules[26])
-	case spirv.OpGroupNonUniformFMul:
-		t.reduction(in, &reductionRules[27])
 	case spirv.OpGroupBitwiseAndKHR:
 		t.reduction(in, &reductionRules[28])
-	case spirv.OpGroupNonUniformBitwiseAnd:
-		t.reduction(in, &reductionRules[29])
 	case spirv.OpGroupBitwiseOrKHR:
 		t.reduction(in, &reductionRules[30])
-	case spirv.OpGroupNonUniformBitwiseOr:
-		t.reduction(in, &reductionRules[31])
 	case spirv.OpGroupBitwiseXorKHR:
 		t.reduction(in, &reductionRules[32])
-	case spirv.OpGroupNonUniformBitwiseXor:
-		t.reduction(in, &reductionRules[33])
 	case spirv.OpGroupLogicalAndKHR:
 		t.logicalReduction(in, &logicalReductionRules[0])
-	case spirv.OpGroupNonUniformLogicalAnd:
-		t.logicalReduction(in, &logicalReductionRules[1])
 	case spirv.OpGroupLogicalOrKHR:
 		t.logicalReduction(in, &logicalReductionRules[2])
-	case spirv.OpGroupNonUniformLogicalOr:
-		t.logicalReduction(in, &logicalReductionRules[3])
 	case spirv.OpGroupLogicalXorKHR:
 		t.logicalReduction(in, &logicalReductionRules[4])
-	case spirv.OpGroupNonUniformLogicalXor:
-		t.logicalReduction(in, &logicalReductionRules[5])
-	case spirv.OpGroupAll:
-		t.vote(in, &voteRules[0])
-	case spirv.OpGroupNonUniformAll:
-		t.vote(in, &voteRules[1])
 	case spirv.OpSubgroupAllKHR:
 		t.vote(in, &voteRules[2])
-	case spirv.OpGroupAny:
-		t.vote(in, &voteRules[3])
-	case spirv.OpGroupNonUniformAny:
-		t.vote(in, &voteRules[4])
 	case spirv.OpSubgroupAnyKHR:
 		t.vote(in, &voteRules[5])
 	case spirv.OpGroupNonUniformQuadAllKHR:
 		t.opGroupNonUniformQuadAllKHR(spirv.GroupNonUniformQuadAllKHR(in))
 	case spirv.OpGroupNonUniformQuadAnyKHR:
 		t.opGroupNonUniformQuadAnyKHR(spirv.GroupNonUniformQuadAnyKHR(in))
-	case spirv.OpGroupNonUniformAllEqual:
-		t.allEqual(in)
 	case spirv.OpSubgroupAllEqualKHR:
 		t.allEqual(in)
-	case spirv.OpGroupNonUniformElect:
-		t.opGroupNonUniformElect(spirv.GroupNonUniformElect(in))
-	case spirv.OpGroupNonUniformBroadcastFirst:
-		t.broadcastFirst(in)
 	case spirv.OpSubgroupFirstInvocationKHR:
 		t.broadcastFirst(in)
-	case spirv.OpGroupBroadcast:
-		t.broadcast(in)
-	case spirv.OpGroupNonUniformBroadcast:
-		t.broadcast(in)
 	case spirv.OpSubgroupReadInvocationKHR:
 		t.broadcast(in)
-	case spirv.OpNamedBarrierInitialize:
-		t.opNamedBarrierInitialize(spirv.NamedBarrierInitialize(in))
-	case spirv.OpMemoryNamedBarrier:
-		t.opMemoryNamedBarrier(spirv.MemoryNamedBarrier(in))
-	case spirv.OpImageRead:
-		t.imageRead(in)
-	case spirv.OpImageFetch:
-		t.imageRead(in)
-	case spirv.OpImageWrite:
-		t.opImageWrite(spirv.ImageWrite(in))
-	case spirv.OpImageSampleExplicitLod:
-		t.opImageSampleExplicitLod(spirv.ImageSampleExplicitLod(in))
-	case spirv.OpImageGather:
-		t.opImageGather(spirv.ImageGather(in))
-	case spirv.OpImageQuerySize:
-		t.opImageQuerySize(spirv.ImageQuerySize(in))
-	case spirv.OpImageQuerySizeLod:
-		t.opImageQuerySizeLod(spirv.ImageQuerySizeLod(in))
-	case spirv.OpImageQueryFormat:
-		t.imageQuery(in, &imageQueries[0])
-	case spirv.OpImageQueryOrder:
-		t.imageQuery(in, &imageQueries[1])
-	case spirv.OpImageQueryLevels:
-		t.imageQuery(in, &imageQueries[2])
-	case spirv.OpImageQuerySamples:
-		t.imageQuery(in, &imageQueries[3])
-	case spirv.OpImageTexelPointer:
-		t.opImageTexelPointer(spirv.ImageTexelPointer(in))
 	case spirv.OpUntypedImageTexelPointerEXT:
 		t.opUntypedImageTexelPointerEXT(spirv.UntypedImageTexelPointerEXT(in))
-	case spirv.OpConstantSampler:
-		t.opConstantSampler(spirv.ConstantSampler(in))
-	case spirv.OpSampledImage:
-		t.opSampledImage(spirv.SampledImage(in))
-	case spirv.OpImage:
-		t.opImage(spirv.Image(in))
 	case spirv.OpSubgroupImageBlockReadINTEL:
 		t.opSubgroupImageBlockReadINTEL(spirv.SubgroupImageBlockReadINTEL(in))
 	case spirv.OpSubgroupImageBlockWriteINTEL:
@@ -942,70 +1119,6 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.bindless(in, &bindlessRules[2])
 	case spirv.OpVmeImageINTEL:
 		t.opVmeImageINTEL(spirv.VmeImageINTEL(in))
-	case spirv.OpTranspose:
-		t.opTranspose(spirv.Transpose(in))
-	case spirv.OpMatrixTimesScalar:
-		t.opMatrixTimesScalar(spirv.MatrixTimesScalar(in))
-	case spirv.OpMatrixTimesVector:
-		t.opMatrixTimesVector(spirv.MatrixTimesVector(in))
-	case spirv.OpVectorTimesMatrix:
-		t.opVectorTimesMatrix(spirv.VectorTimesMatrix(in))
-	case spirv.OpMatrixTimesMatrix:
-		t.opMatrixTimesMatrix(spirv.MatrixTimesMatrix(in))
-	case spirv.OpOuterProduct:
-		t.opOuterProduct(spirv.OuterProduct(in))
-	case spirv.OpLoad:
-		t.opLoad(spirv.Load(in))
-	case spirv.OpStore:
-		t.opStore(spirv.Store(in))
-	case spirv.OpCopyMemory:
-		t.opCopyMemory(spirv.CopyMemory(in))
-	case spirv.OpCopyMemorySized:
-		t.opCopyMemorySized(spirv.CopyMemorySized(in))
-	case spirv.OpCopyLogical:
-		t.opCopyLogical(spirv.CopyLogical(in))
-	case spirv.OpConstantPipeStorage:
-		t.opConstantPipeStorage(spirv.ConstantPipeStorage(in))
-	case spirv.OpCreatePipeFromPipeStorage:
-		t.opCreatePipeFromPipeStorage(spirv.CreatePipeFromPipeStorage(in))
-	case spirv.OpReadPipe:
-		t.directIntrinsic(in, &pipeRules[0])
-	case spirv.OpWritePipe:
-		t.directIntrinsic(in, &pipeRules[1])
-	case spirv.OpReservedReadPipe:
-		t.directIntrinsic(in, &pipeRules[2])
-	case spirv.OpReservedWritePipe:
-		t.directIntrinsic(in, &pipeRules[3])
-	case spirv.OpReserveReadPipePackets:
-		t.directIntrinsic(in, &pipeRules[4])
-	case spirv.OpReserveWritePipePackets:
-		t.directIntrinsic(in, &pipeRules[5])
-	case spirv.OpCommitReadPipe:
-		t.directIntrinsic(in, &pipeRules[6])
-	case spirv.OpCommitWritePipe:
-		t.directIntrinsic(in, &pipeRules[7])
-	case spirv.OpIsValidReserveId:
-		t.directIntrinsic(in, &pipeRules[8])
-	case spirv.OpGetNumPipePackets:
-		t.directIntrinsic(in, &pipeRules[9])
-	case spirv.OpGetMaxPipePackets:
-		t.directIntrinsic(in, &pipeRules[10])
-	case spirv.OpGroupReserveReadPipePackets:
-		t.groupReserve(in, &groupReserveRules[0])
-	case spirv.OpGroupReserveWritePipePackets:
-		t.groupReserve(in, &groupReserveRules[1])
-	case spirv.OpGroupCommitReadPipe:
-		t.groupCommit(in, &groupCommitRules[0])
-	case spirv.OpGroupCommitWritePipe:
-		t.groupCommit(in, &groupCommitRules[1])
-	case spirv.OpAccessChain:
-		t.accessChain(in, &accessChains[0])
-	case spirv.OpInBoundsAccessChain:
-		t.accessChain(in, &accessChains[1])
-	case spirv.OpPtrAccessChain:
-		t.accessChain(in, &accessChains[2])
-	case spirv.OpInBoundsPtrAccessChain:
-		t.accessChain(in, &accessChains[3])
 	case spirv.OpUntypedAccessChainKHR:
 		t.accessChain(in, &accessChains[4])
 	case spirv.OpUntypedInBoundsAccessChainKHR:
@@ -1014,54 +1127,12 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.accessChain(in, &accessChains[6])
 	case spirv.OpUntypedInBoundsPtrAccessChainKHR:
 		t.accessChain(in, &accessChains[7])
-	case spirv.OpPtrCastToGeneric:
-		t.convertPointer(in)
-	case spirv.OpGenericCastToPtr:
-		t.convertPointer(in)
 	case spirv.OpPtrCastToCrossWorkgroupALTERA:
 		t.convertPointer(in)
 	case spirv.OpCrossWorkgroupCastToPtrALTERA:
 		t.convertPointer(in)
-	case spirv.OpGenericCastToPtrExplicit:
-		t.opGenericCastToPtrExplicit(spirv.GenericCastToPtrExplicit(in))
-	case spirv.OpGenericPtrMemSemantics:
-		t.opGenericPtrMemSemantics(spirv.GenericPtrMemSemantics(in))
-	case spirv.OpPtrEqual:
-		t.opPtrEqual(spirv.PtrEqual(in))
-	case spirv.OpPtrNotEqual:
-		t.opPtrNotEqual(spirv.PtrNotEqual(in))
-	case spirv.OpPtrDiff:
-		t.opPtrDiff(spirv.PtrDiff(in))
-	case spirv.OpSizeOf:
-		t.opSizeOf(spirv.SizeOf(in))
-	case spirv.OpArrayLength:
-		t.opArrayLength(spirv.ArrayLength(in))
 	case spirv.OpUntypedArrayLengthKHR:
 		t.opUntypedArrayLengthKHR(spirv.UntypedArrayLengthKHR(in))
-	case spirv.OpIsNan:
-		t.floatTest(in, &floatTests[0])
-	case spirv.OpIsInf:
-		t.floatTest(in, &floatTests[1])
-	case spirv.OpIsFinite:
-		t.floatTest(in, &floatTests[2])
-	case spirv.OpIsNormal:
-		t.floatTest(in, &floatTests[3])
-	case spirv.OpSignBitSet:
-		t.floatTest(in, &floatTests[4])
-	case spirv.OpOrdered:
-		t.floatTest(in, &floatTests[5])
-	case spirv.OpUnordered:
-		t.floatTest(in, &floatTests[6])
-	case spirv.OpLessOrGreater:
-		t.floatTest(in, &floatTests[7])
-	case spirv.OpFOrdNotEqual:
-		t.floatTest(in, &floatTests[8])
-	case spirv.OpFUnordEqual:
-		t.floatTest(in, &floatTests[9])
-	case spirv.OpAny:
-		t.opAny(spirv.Any(in))
-	case spirv.OpAll:
-		t.opAll(spirv.All(in))
 	case spirv.OpVariableLengthArrayINTEL:
 		t.opVariableLengthArrayINTEL(spirv.VariableLengthArrayINTEL(in))
 	case spirv.OpUntypedVariableLengthArrayINTEL:
@@ -1070,22 +1141,10 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opSaveMemoryINTEL(spirv.SaveMemoryINTEL(in))
 	case spirv.OpRestoreMemoryINTEL:
 		t.opRestoreMemoryINTEL(spirv.RestoreMemoryINTEL(in))
-	case spirv.OpGroupNonUniformShuffle:
-		t.subgroupShuffle(in, &shuffleRules[0])
 	case spirv.OpSubgroupShuffleINTEL:
 		t.subgroupShuffle(in, &shuffleRules[1])
-	case spirv.OpGroupNonUniformShuffleXor:
-		t.subgroupShuffle(in, &shuffleRules[2])
 	case spirv.OpSubgroupShuffleXorINTEL:
 		t.subgroupShuffle(in, &shuffleRules[3])
-	case spirv.OpGroupNonUniformShuffleUp:
-		t.subgroupShuffle(in, &shuffleRules[4])
-	case spirv.OpGroupNonUniformShuffleDown:
-		t.subgroupShuffle(in, &shuffleRules[5])
-	case spirv.OpGroupNonUniformQuadBroadcast:
-		t.subgroupShuffle(in, &shuffleRules[6])
-	case spirv.OpGroupNonUniformQuadSwap:
-		t.subgroupShuffle(in, &shuffleRules[7])
 	case spirv.OpGroupNonUniformRotateKHR:
 		t.opGroupNonUniformRotateKHR(spirv.GroupNonUniformRotateKHR(in))
 	case spirv.OpSubgroupShuffleDownINTEL:
@@ -1096,38 +1155,12 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opSubgroupBlockReadINTEL(spirv.SubgroupBlockReadINTEL(in))
 	case spirv.OpSubgroupBlockWriteINTEL:
 		t.opSubgroupBlockWriteINTEL(spirv.SubgroupBlockWriteINTEL(in))
-	case spirv.OpGroupNonUniformBallot:
-		t.ballot(in)
 	case spirv.OpSubgroupBallotKHR:
 		t.ballot(in)
-	case spirv.OpGroupNonUniformInverseBallot:
-		t.opGroupNonUniformInverseBallot(spirv.GroupNonUniformInverseBallot(in))
-	case spirv.OpGroupNonUniformBallotBitExtract:
-		t.opGroupNonUniformBallotBitExtract(spirv.GroupNonUniformBallotBitExtract(in))
-	case spirv.OpGroupNonUniformBallotBitCount:
-		t.opGroupNonUniformBallotBitCount(spirv.GroupNonUniformBallotBitCount(in))
-	case spirv.OpGroupNonUniformBallotFindLSB:
-		t.opGroupNonUniformBallotFindLSB(spirv.GroupNonUniformBallotFindLSB(in))
-	case spirv.OpGroupNonUniformBallotFindMSB:
-		t.opGroupNonUniformBallotFindMSB(spirv.GroupNonUniformBallotFindMSB(in))
-	case spirv.OpControlBarrier:
-		t.opControlBarrier(spirv.ControlBarrier(in))
-	case spirv.OpMemoryBarrier:
-		t.opMemoryBarrier(spirv.MemoryBarrier(in))
 	case spirv.OpControlBarrierArriveINTEL:
 		t.opControlBarrierArriveINTEL(spirv.ControlBarrierArriveINTEL(in))
 	case spirv.OpControlBarrierWaitINTEL:
 		t.opControlBarrierWaitINTEL(spirv.ControlBarrierWaitINTEL(in))
-	case spirv.OpLine:
-		t.opLine(spirv.Line(in))
-	case spirv.OpNoLine:
-		t.opNoLine(spirv.NoLine(in))
-	case spirv.OpNop:
-		t.hint(in)
-	case spirv.OpLifetimeStart:
-		t.hint(in)
-	case spirv.OpLifetimeStop:
-		t.hint(in)
 	case spirv.OpAssumeTrueKHR:
 		t.hint(in)
 	case spirv.OpLoopControlINTEL:
@@ -1142,12 +1175,8 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.hint(in)
 	case spirv.OpAliasScopeListDeclINTEL:
 		t.hint(in)
-	case spirv.OpUndef:
-		t.undef(in)
 	case spirv.OpPoisonKHR:
 		t.undef(in)
-	case spirv.OpCopyObject:
-		t.identity(in)
 	case spirv.OpExpectKHR:
 		t.identity(in)
 	case spirv.OpFreezeKHR:
@@ -1156,8 +1185,6 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.identity(in)
 	case spirv.OpArithmeticFenceEXT:
 		t.opArithmeticFenceEXT(spirv.ArithmeticFenceEXT(in))
-	case spirv.OpVariable:
-		t.opVariable(spirv.Variable(in))
 	case spirv.OpUntypedVariableKHR:
 		t.opUntypedVariableKHR(spirv.UntypedVariableKHR(in))
 	default:

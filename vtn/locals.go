@@ -2,6 +2,7 @@ package vtn
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
@@ -33,37 +34,43 @@ func (t *localTable) reset(words uint32) {
 
 // find returns the entry of id, or nil.
 func (t *localTable) find(id spirv.ID) *local {
-	if i := t.byLowBits[int(id)&(len(t.byLowBits)-1)]; uint(i) < uint(len(t.all)) && t.all[i].id == id {
-		return &t.all[i]
+	if l := t.findUsual(id); l != nil {
+		return l
 	}
-	if t.clashes == nil {
-		return nil
-	}
-	return t.findClash(id)
-}
-
-func (t *localTable) findClash(id spirv.ID) *local {
 	if i, ok := t.clashes[id]; ok {
 		return &t.all[i]
 	}
 	return nil
 }
 
-// add defines id, unless it is defined already.
-func (t *localTable) add(id spirv.ID, x operand, block int32) bool {
-	mask, n := spirv.ID(len(t.byLowBits)-1), uint32(len(t.all))
-	if entry := &t.byLowBits[id&mask]; *entry >= n || (t.all[*entry].id^id)&mask != 0 {
-		*entry = n
-	} else if t.find(id) != nil {
-		return false
-	} else {
-		if t.clashes == nil {
-			t.clashes = map[spirv.ID]uint32{}
-		}
-		t.clashes[id] = n
+// findUsual is find for all but the few ids that clash, and small enough to be inlined.
+func (t *localTable) findUsual(id spirv.ID) *local {
+	if i := t.byLowBits[int(id)&(len(t.byLowBits)-1)]; uint(i) < uint(len(t.all)) && t.all[i].id == id {
+		return &t.all[i]
 	}
-	t.all = append(t.all, local{})
-	l := &t.all[n]
-	l.operand, l.id, l.block = x, id, block
-	return true
+	return nil
+}
+
+// add returns an entry, for the caller to fill, for an id that has none.
+func (t *localTable) add(id spirv.ID) *local {
+	t.all = slices.Grow(t.all, 1)
+	if l := t.addUsual(id); l != nil {
+		return l
+	}
+	if t.clashes == nil {
+		t.clashes = map[spirv.ID]uint32{}
+	}
+	t.clashes[id], t.all = uint32(len(t.all)), t.all[:len(t.all)+1]
+	return &t.all[len(t.all)-1]
+}
+
+// addUsual is add if there is room and no entry has id's low bits, and else returns nil.
+func (t *localTable) addUsual(id spirv.ID) *local {
+	mask, n := len(t.byLowBits)-1, len(t.all)
+	i := &t.byLowBits[int(id)&mask]
+	if n >= cap(t.all) || uint(*i) < uint(n) && int(t.all[*i].id^id)&mask == 0 {
+		return nil
+	}
+	*i, t.all = uint32(n), t.all[:n+1]
+	return &t.all[n]
 }

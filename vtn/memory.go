@@ -21,9 +21,13 @@ func readAccess(words []uint32) (a memoryAccess, rest []uint32) {
 	switch {
 	case len(words) == 0:
 		return a, nil
-	case len(words) == 2 && words[0] == uint32(spirv.MemoryAccessAligned):
-		return memoryAccess{align: alignment(uint64(words[1]))}, nil
+	case len(words) == 2 && words[0] == uint32(spirv.MemoryAccessAligned) && words[1]&(words[1]-1) == 0 && words[1] <= maxAlignment:
+		return memoryAccess{align: int(words[1])}, nil
 	}
+	return readAnyAccess(words)
+}
+
+func readAnyAccess(words []uint32) (a memoryAccess, rest []uint32) {
 	const (
 		coherent = spirv.MemoryAccessMakePointerAvailable | spirv.MemoryAccessMakePointerVisible
 		hasParam = spirv.MemoryAccessAligned | coherent | spirv.MemoryAccessAliasScopeINTELMask | spirv.MemoryAccessNoAliasINTELMask
@@ -66,30 +70,36 @@ func (t *translator) accessed(id spirv.ID, typ *spvType, a *memoryAccess) place 
 }
 
 func (t *translator) opLoad(in spirv.Load) {
-	typ := t.dataType(in.ResultType())
-	if builtIn, ok := t.builtInAt(in.Pointer()); ok && !typ.isAggregate() {
+	typ, id := t.dataType(in.ResultType()), in.Pointer()
+	a, _ := readAccess(in[4:])
+	if t.kernel && typ.isPlain() && !t.isGlobal(id) { // the commonest instruction of all, the short way
+		if p := t.operand(id); p.typ.kind == typePointer {
+			t.set(in.Result(), t.b.LoadDeref(t.b.DerefCast(p.Value, p.typ.mode, typ.nir), a.access, a.align), typ)
+			return
+		}
+	}
+	if builtIn, ok := t.builtInAt(id); ok && !typ.isAggregate() {
 		t.define(t.loadBuiltIn(t.b, builtIn, typ))
 		return
 	}
-	a, _ := readAccess(spirv.Inst(in).Operands()[1:])
-	if src := t.accessed(in.Pointer(), typ, &a); src.typ == typ && typ.isPlain() {
-		t.set(in.Result(), t.b.LoadDeref(src.Value, a.access, a.align), typ)
-	} else {
-		t.bindAs(t.load(src, typ, a), typ)
-	}
+	src := t.accessed(id, typ, &a)
+	t.bindAs(t.load(src, typ, a), typ)
 }
 
 func (t *translator) opStore(in spirv.Store) {
-	a, _ := readAccess(spirv.Inst(in).Operands()[2:])
+	a, _ := readAccess(in[3:])
 	object := t.operand(in.Object())
+	if t.kernel && object.typ.isPlain() {
+		if p := t.operand(in.Pointer()); p.typ.kind == typePointer {
+			t.b.StoreDeref(t.b.DerefCast(p.Value, p.typ.mode, object.typ.nir), object.Value, a.access, a.align)
+			return
+		}
+	}
 	if object.typ.kind == typePointer && !t.kernel {
 		t.checkSubstitute(in.Object(), object.typ, t.typeOf(object.typ.decl.Result()))
 	}
-	if dst := t.accessed(in.Pointer(), object.typ, &a); dst.typ == object.typ && object.typ.isPlain() {
-		t.b.StoreDeref(dst.Value, object.Value, a.access, a.align)
-	} else {
-		t.store(dst, object, a)
-	}
+	dst := t.accessed(in.Pointer(), object.typ, &a)
+	t.store(dst, object, a)
 }
 
 // load returns the value of type typ that lies at src. An aggregate is copied, as memory may change.

@@ -1,9 +1,9 @@
 package vtn
 
 import (
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spv2nir/spv2nir/nir"
@@ -58,7 +58,7 @@ func (c *clCall) callFixed(op spirv.CLOp, args []nir.Value) (result, stored nir.
 // vectors use op on their halves, which must not be fixed a second time.
 func (t *translator) implements(op spirv.CLOp) bool {
 	name := op.String()
-	return strings.HasPrefix(t.f.Name, fmt.Sprint("_Z", len(name), name))
+	return strings.HasPrefix(t.f.Name, "_Z"+strconv.Itoa(len(name))+name)
 }
 
 // with returns a call like c of another instruction.

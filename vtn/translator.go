@@ -176,12 +176,13 @@ func (t *translator) translateBlocks() error {
 }
 
 func (t *translator) translateBlock(extent blockRange, flags nir.Flags) {
-	words, last := t.binary.Words, int(extent.last)
-	for at := int(extent.label + words[extent.label]>>16); at <= last; {
-		in := spirv.Inst(words[at : at+int(words[at]>>16)])
-		t.at, t.in, t.b.Flags = at, in, flags
+	words, last := t.binary.Words, uint(extent.last)
+	for at := uint(extent.label + words[extent.label]>>16); at <= last; {
+		end := at + uint(words[at]>>16)
+		in := spirv.Inst(words[at:end:end])
+		t.at, t.in, t.b.Flags = int(at), in, flags
 		check(in.Check())
-		if at += len(in); at <= last && endsBlock(in.Op()) {
+		if at = end; endsBlock(in.Op()) && at <= last {
 			panic(invalidf("a block goes on after its terminator"))
 		}
 		if !t.dispatch(in) {

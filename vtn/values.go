@@ -22,13 +22,23 @@ func (t *translator) local(id spirv.ID) *local {
 
 // operand returns the value id, of any type.
 func (t *translator) operand(id spirv.ID) operand {
+	if !t.evaluating {
+		if l := t.locals.findUsual(id); l != nil && l.typ != nil && (l.block == t.block || l.block == 0) {
+			return l.operand
+		}
+	}
+	return t.distantOperand(id)
+}
+
+// distantOperand is operand for an id that neither this block nor the first defines.
+func (t *translator) distantOperand(id spirv.ID) operand {
 	l := t.local(id)
 	switch {
 	case l == nil:
 		return t.globalOperand(id)
 	case l.typ == nil:
 		panic(invalidf("the label %s is not a value", t.describe(id)))
-	case l.block != t.block && !t.graph.Dominates(l.block, t.block):
+	case !t.graph.Dominates(l.block, t.block):
 		panic(invalidf("the definition of %s does not dominate this use", t.describe(id)))
 	}
 	return l.operand
@@ -134,13 +144,24 @@ func (t *translator) bindAs(v nir.Value, typ *spvType) {
 }
 
 func (t *translator) set(id spirv.ID, v nir.Value, typ *spvType) {
+	if dense := t.slots.dense; id != 0 && uint(id) < uint(len(dense)) && dense[id] == 0 && !t.evaluating {
+		if l := t.locals.addUsual(id); l != nil {
+			l.Value, l.typ, l.id, l.block = v, typ, id, t.block
+			return
+		}
+	}
+	t.setAny(id, v, typ)
+}
+
+func (t *translator) setAny(id spirv.ID, v nir.Value, typ *spvType) {
 	if t.evaluating {
 		t.deferred = operand{v, typ}
 		return
 	}
-	if id == 0 || uint32(id) >= t.binary.Bound || t.isGlobal(id) || !t.locals.add(id, operand{v, typ}, t.block) {
+	if id == 0 || uint32(id) >= t.binary.Bound || t.isGlobal(id) || t.locals.find(id) != nil {
 		panic(t.badResult(id))
 	}
+	*t.locals.add(id) = local{operand{v, typ}, id, t.block}
 }
 
 // globalOperand returns a module-level value. It is made once in each function that uses it.

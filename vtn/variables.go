@@ -152,12 +152,14 @@ func (s *scope) decorateVariable(v *nir.Variable, id spirv.ID) {
 	}
 }
 
+const maxAlignment = 1 << 30
+
 // alignment reads one from a module. LLVM's back end writes 128 as the byte -128, with its sign extended.
 func alignment(word uint64) int {
 	if word == 0xffffff80 {
 		return 128
 	}
-	if word&(word-1) != 0 || word > 1<<30 {
+	if word&(word-1) != 0 || word > maxAlignment {
 		panic(invalidf("the alignment %d is not a power of two up to 2^30", word))
 	}
 	return int(word)

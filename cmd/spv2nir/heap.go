@@ -9,11 +9,11 @@ import (
 // prepareHeap suits the heap to a short process. It may reach 32 MB before it is collected: most
 // commands end sooner, and what they allocate is live until then. Afterwards all is as usual.
 func prepareHeap() {
-	const usual, usualHeapMB, firstHeapMB = 100, 4, 32
+	const usual, usualHeap, firstHeap = 100, 4 << 20, 32 << 20
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent(usual * firstHeapMB / usualHeapMB)
+	debug.SetGCPercent(usual * ((firstHeap + untouchedBytes) / usualHeap))
 	preferHugePages()
 	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -1,16 +1,28 @@
 package main
 
 import (
-	"runtime"
 	"syscall"
+	"unsafe"
 )
 
-// preferHugePages asks the kernel to back the next part of the heap with huge pages. Faulting in
-// small ones is a fifth of a short run. The runtime has no switch for this, so the memory is
-// allocated, marked, and given back untouched.
+const (
+	hugePage      = 2 << 20
+	chunk, chunks = 4 << 20, 3
+	// untouchedBytes is what preferHugePages allocates. It counts towards a collection, but takes no memory.
+	untouchedBytes = chunk * chunks * (chunks + 1) / 2
+)
+
+// preferHugePages asks the kernel to back the next part of the heap with huge pages, as faulting in
+// small ones is a fifth of a short run.
+//
+// Only memory that the runtime has mapped keeps such advice. For a block that does not fit, it maps
+// the block's size rounded up to a chunk, though the block starts in what was free. So each block
+// here leaves one more chunk free behind it. Should the runtime change, the advice is merely lost.
 func preferHugePages() {
-	const size = 16 << 20
-	if syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) == nil {
-		runtime.GC()
+	var block []byte
+	for i := range chunks {
+		block = make([]byte, (i+1)*chunk+1)
 	}
+	end := uintptr(unsafe.Pointer(&block[len(block)-1])) &^ (hugePage - 1)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, end, (chunks+1)*chunk+hugePage, syscall.MADV_HUGEPAGE)
 }

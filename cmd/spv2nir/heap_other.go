@@ -2,4 +2,6 @@
 
 package main
 
+const untouchedBytes = 0
+
 func preferHugePages() {}

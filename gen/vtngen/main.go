@@ -12,6 +12,7 @@ import (
 
 	"github.com/spv2nir/spv2nir/gen/internal/dispatch"
 	"github.com/spv2nir/spv2nir/gen/internal/emit"
+	"github.com/spv2nir/spv2nir/internal/grammar"
 )
 
 const spirv = emit.Module + "/vtn/spirv"
@@ -38,7 +39,7 @@ func generate() error {
 		for n < len(handlers) && compareSwitch(handlers[0], handlers[n]) == 0 {
 			n++
 		}
-		dispatcher(f, handlers[:n])
+		dispatchers(f, handlers[:n])
 		handlers = handlers[n:]
 	}
 	return emit.Save(f, "dispatch_gen.go")
@@ -61,10 +62,31 @@ func compareSwitch(a, b dispatch.Handler) int {
 	return cmp.Or(cmp.Compare(a.Receiver, b.Receiver), cmp.Compare(a.Set, b.Set))
 }
 
-// dispatcher writes the switch over handlers, which have one receiver and one instruction set.
-func dispatcher(f *jen.File, handlers []dispatch.Handler) {
+// dispatchers writes the switches over handlers, which have one receiver and one instruction set.
+// Extensions' opcodes are far apart and get their own, so that the first becomes a jump table.
+func dispatchers(f *jen.File, handlers []dispatch.Handler) {
+	name := "dispatch" + string(handlers[0].Set)
+	dense := slices.DeleteFunc(slices.Clone(handlers), isSparse)
+	if len(dense) == len(handlers) {
+		dispatcher(f, name, handlers, "")
+		return
+	}
+	dispatcher(f, name, dense, name+"Sparse")
+	dispatcher(f, name+"Sparse", slices.DeleteFunc(slices.Clone(handlers), func(h dispatch.Handler) bool { return !isSparse(h) }), "")
+}
+
+func isSparse(h dispatch.Handler) bool {
+	const firstReserved = 4096 // for vendors, in blocks
+	return slices.ContainsFunc(grammar.Core, func(e grammar.Entry) bool { return e.Name == h.Opcode && e.Value >= firstReserved })
+}
+
+// dispatcher writes one switch, which leaves other opcodes to the method next, if that has a name.
+func dispatcher(f *jen.File, name string, handlers []dispatch.Handler, next string) {
 	set, receiver := handlers[0].Set, handlers[0].Receiver
-	r, in, name := jen.Id(strings.ToLower(receiver[:1])), jen.Id("in"), "dispatch"+string(set)
+	r, in, otherwise := jen.Id(strings.ToLower(receiver[:1])), jen.Id("in"), jen.False()
+	if next != "" {
+		otherwise = r.Clone().Dot(next).Call(in)
+	}
 	f.Commentf("%s runs the handler of in and reports whether there is one.", name)
 	f.Func().Params(r.Clone().Op("*").Id(receiver)).Id(name).Params(jen.Id("in").Qual(spirv, "Inst")).Bool().BlockFunc(func(body *jen.Group) {
 		op := jen.Id("in").Dot("Op").Call()
@@ -77,7 +99,7 @@ func dispatcher(f *jen.File, handlers []dispatch.Handler) {
 			for _, h := range handlers {
 				cases.Case(jen.Qual(spirv, h.Opcode)).Block(r.Clone().Dot(h.Method).Call(arguments(h)...))
 			}
-			cases.Default().Block(jen.Return(jen.False()))
+			cases.Default().Block(jen.Return(otherwise))
 		})
 		body.Return(jen.True())
 	})

@@ -46,11 +46,12 @@ func (g *Graph) AddEdge(to int32) { g.succs = append(g.succs, to) }
 func (g *Graph) Analyze(entry int32) {
 	g.nodes = zeroed(g.nodes, len(g.succStart))
 	g.succStart = append(g.succStart, int32(len(g.succs)))
-	g.search(entry)
 	if len(g.succs) == 0 { // most functions
+		g.nodes[entry], g.order = node{pre: 1, idom: None, size: 1}, append(g.order[:0], entry)
 		g.predStart, g.preds = zeroed(g.predStart, len(g.nodes)+1), g.preds[:0]
 		return
 	}
+	g.search(entry)
 	g.findPreds()
 	g.findDominators()
 	g.numberDominatorTree()

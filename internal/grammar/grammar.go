@@ -45,6 +45,9 @@ type Table []Entry
 
 // Find returns the entry with the given value, or nil.
 func (t Table) Find(value uint32) *Entry {
+	if i := uint(value); i < uint(len(t)) && t[i].Value == value && (i == 0 || t[i-1].Value != value) {
+		return &t[i] // most tables begin without gaps
+	}
 	// Every decoration of a module is looked up, and slices.BinarySearchFunc would copy each entry.
 	low, high := 0, len(t)
 	for low < high {

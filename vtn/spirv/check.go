@@ -16,10 +16,10 @@ const (
 	tailNone
 	tailOptional // one word
 	tailPairs
+	tailMemoryAccess
 	tailString     // the rest of a string that starts in the last required word
 	tailDecoration // the parameters of the decoration in the last required word
-	tailMemoryAccess
-	tailByGrammar // only a walk over the operands can tell
+	tailByGrammar  // only a walk over the operands can tell
 )
 
 // extInstWords is the number of words that every OpExtInst starts with.
@@ -36,15 +36,22 @@ var (
 // may have any parameters: what is unknown is for the caller to refuse.
 func (in Inst) Check() error {
 	s := in.Op().shape()
+	extra := len(in) - int(s.required)
+	switch {
+	case extra == 0 && s.tail < tailString, extra > 0 && s.tail == tailAny:
+		return nil
+	case extra == 2 && s.tail == tailMemoryAccess && in[len(in)-2] == uint32(MemoryAccessAligned):
+		return nil
+	}
+	return in.checkTail(s)
+}
+
+func (in Inst) checkTail(s shape) error {
 	extra, fits := len(in)-int(s.required), false
 	switch {
 	case extra < 0:
-	case s.tail == tailNone:
-		fits = extra == 0
-	case s.tail == tailAny:
-		fits = true
 	case s.tail == tailMemoryAccess:
-		fits = extra == 0 || extra == 1+bits.OnesCount32(in[s.required]&memoryAccessWithParam)
+		fits = extra == 1+bits.OnesCount32(in[s.required]&memoryAccessWithParam)
 	case s.tail == tailOptional:
 		fits = extra <= 1
 	case s.tail == tailPairs:
@@ -81,7 +88,7 @@ func (in Inst) checkExt(set grammar.Table, number uint32) error {
 }
 
 func checkOperands(e *grammar.Entry, words []uint32) error {
-	if e == nil {
+	if e == nil || len(words) == len(e.Operands) && allIDs(e.Operands) {
 		return nil
 	}
 	w := walker{rest: words}
@@ -93,6 +100,15 @@ func checkOperands(e *grammar.Entry, words []uint32) error {
 		return fmt.Errorf("malformed %s: %w", e.Name, w.err)
 	}
 	return nil
+}
+
+func allIDs(operands []grammar.Operand) bool {
+	for _, o := range operands {
+		if o.Kind != grammar.KindIdRef {
+			return false
+		}
+	}
+	return true
 }
 
 // position returns the index of the first word of operand i, or len(in) if it is absent.

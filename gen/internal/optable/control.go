@@ -47,7 +47,7 @@ var _ = family(Family{Name: "control", Indices: indices(callee, param), Ops: []O
 	},
 	{
 		Name: "Return", Text: "return", Doc: "leaves the function, with its result if it has one.",
-		Kind: Terminator, Rest: freeOf("result"), Rule: "checkReturn",
+		Kind: Terminator, Rest: freeOf("result"), Rule: "checkReturn", Custom: true,
 	},
 	{Name: "Unreachable", Text: "unreachable", Doc: "ends a block that a correct program never runs.", Kind: Terminator},
 }})
