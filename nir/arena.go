@@ -13,6 +13,19 @@ type Arena struct {
 	locals    slab[*Variable]
 	callees   slab[*Func]
 	variables slab[Variable]
+	funcs     slab[Func]
+	params    slab[Param]
+}
+
+// NewFunc is like [NewFunc], and leaves room for so many parameters. The arena may be nil.
+func (a *Arena) NewFunc(pointerBits, params int) *Func {
+	if a == nil {
+		a = new(Arena)
+	}
+	require(pointerBits == 32 || pointerBits == 64, "pointers have 32 or 64 bits")
+	f := &a.funcs.take(1)[0]
+	f.pointerBits, f.Params = uint8(pointerBits), a.params.take(params)[:0]
+	return f
 }
 
 // Begin lends storage to the declaration f, which is about to get a body of about n instructions.
@@ -39,7 +52,7 @@ func (a *Arena) newVariable() *Variable {
 	if a == nil {
 		return new(Variable)
 	}
-	return &a.variables.settle(a.variables.lend(1)[:1], 0)[0]
+	return &a.variables.take(1)[0]
 }
 
 // A slab lends all its free room, and learns afterwards how much was used.
@@ -55,6 +68,12 @@ func (s *slab[T]) lend(n int) []T {
 		s.allocated += len(s.free)
 	}
 	return s.free[:0]
+}
+
+func (s *slab[T]) take(n int) []T {
+	taken := s.lend(n)[:n:n]
+	s.free = s.free[n:]
+	return taken
 }
 
 func (s *slab[T]) settle(used []T, spare int) []T {

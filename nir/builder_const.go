@@ -6,13 +6,13 @@ import "github.com/spv2nir/spv2nir/internal/floatbits"
 func (b *Builder) Const(bits int, lanes ...uint64) Value {
 	shape := ShapeOf(bits, len(lanes))
 	require(shape.valid(), "no constant has that shape")
-	v := b.insert(Const, shape, 0)
+	v, words, mask := b.insert(Const, shape, 0), b.f.words, shape.mask()
 	for _, lane := range lanes {
-		b.f.words = append(b.f.words, uint32(lane&shape.mask()))
-		if bits == 64 {
-			b.f.words = append(b.f.words, uint32(lane>>32))
+		if words = append(words, uint32(lane&mask)); bits == 64 {
+			words = append(words, uint32(lane>>32))
 		}
 	}
+	b.f.words = words
 	return v
 }
 

@@ -20,8 +20,17 @@ func (b *Builder) pointee(deref Value) *Type {
 	return f.typeAt(f.words[in.args+uint32(in.nsrc)+1])
 }
 
-func (b *Builder) deref(op Op, mode Mode, t *Type, srcs ...Value) Value {
-	return b.emit(op, b.f.pointerShape(), srcs, uint32(mode), b.f.encodeType(t))
+// deref adds a deref of parent, and of index too unless that is 0.
+func (b *Builder) deref(op Op, mode Mode, t *Type, parent Value, index uint32) Value {
+	f, id := b.f, b.whole(parent)
+	if index == 0 {
+		v := b.insert(op, f.pointerShape(), 1)
+		f.words = append(f.words, id, uint32(mode), f.encodeType(t))
+		return v
+	}
+	v := b.insert(op, f.pointerShape(), 2)
+	f.words = append(f.words, id, index, uint32(mode), f.encodeType(t))
+	return v
 }
 
 // DerefVar points to a variable.
@@ -48,40 +57,49 @@ func (b *Builder) DerefPtrAsArray(parent, index Value) Value {
 	return b.deref(DerefPtrAsArray, parent.Mode(), t, parent, b.arrayIndex(index))
 }
 
-func (b *Builder) arrayIndex(index Value) Value {
+func (b *Builder) arrayIndex(index Value) (id uint32) {
 	require(index.f == b.f && index.Lanes() == 1, "an index is not a scalar")
-	if n, ok := index.Int(); ok && index.Bits() != b.f.PointerBits() {
-		return b.ImmAddress(n)
+	if index.Bits() == b.f.PointerBits() {
+		return b.whole(index)
 	}
-	return b.I2I(index, b.f.PointerBits())
+	if n, ok := index.Int(); ok {
+		return b.ImmAddress(n).id
+	}
+	return b.I2I(index, b.f.PointerBits()).id
 }
 
 // DerefStruct points to a field of a struct.
 func (b *Builder) DerefStruct(parent Value, field int) Value {
 	fields := b.pointee(parent).fields
 	require(0 <= field && field < len(fields), "the type has no such field")
-	v := b.deref(DerefStruct, parent.Mode(), fields[field].Type, parent)
+	v := b.deref(DerefStruct, parent.Mode(), fields[field].Type, parent, 0)
 	b.f.words = append(b.f.words, uint32(field))
 	return v
 }
 
 // DerefCast reads the bits of address as a pointer. If it is such a deref already, it is returned as it is.
 func (b *Builder) DerefCast(address Value, mode Mode, t *Type) Value {
-	if f := b.f; address.f == f && address.lanes == 0 {
-		if in := address.instr(); in.op.IsDeref() {
-			at := in.args + uint32(in.nsrc)
-			if have := f.words[at+1]; f.words[at] == uint32(mode) && (have == uint32(t.code) || t.code == 0 && f.typeAt(have) == t) {
-				return address
-			}
-		}
+	if address.f == b.f && address.isDerefOf(mode, t) {
+		return address
 	}
 	return b.newCast(address, mode, t)
+}
+
+// isDerefOf reports whether v is a deref of that mode and type.
+func (v Value) isDerefOf(mode Mode, t *Type) bool {
+	in := v.instr()
+	if !in.op.IsDeref() || v.lanes != 0 {
+		return false
+	}
+	at := in.args + uint32(in.nsrc)
+	have := v.f.words[at+1]
+	return v.f.words[at] == uint32(mode) && (have == uint32(t.code) || t.code == 0 && v.f.typeAt(have) == t)
 }
 
 func (b *Builder) newCast(address Value, mode Mode, t *Type) Value {
 	require(address.f == b.f && address.Shape() == b.f.pointerShape(), "an address does not have the size of a pointer")
 	require(mode.single(), "a pointer has one mode")
-	return b.deref(DerefCast, mode, t, address)
+	return b.deref(DerefCast, mode, t, address, 0)
 }
 
 // DerefConvert converts a pointer to or from [ModeGeneric]. One that has the mode already is returned as it is.
@@ -90,30 +108,47 @@ func (b *Builder) DerefConvert(parent Value, mode Mode) Value {
 	if parent.Mode() == mode {
 		return parent
 	}
-	v := b.deref(DerefConvert, mode, t, parent)
+	v := b.deref(DerefConvert, mode, t, parent, 0)
 	must(v.checkDerefConvert())
 	return v
 }
 
 // LoadDeref reads a scalar, vector, pointer or handle. Alignment 0 is that of its type.
 func (b *Builder) LoadDeref(src Value, access Access, align int) Value {
-	shape := b.pointee(src).shape
-	require(shape.bits != 0, "an array or a struct cannot be loaded as a value")
+	t := b.pointee(src)
+	return b.LoadAs(src, src.Mode(), t, access, align)
+}
+
+// LoadAs is [Builder.LoadDeref] of what [Builder.DerefCast] makes of an address.
+func (b *Builder) LoadAs(address Value, mode Mode, t *Type, access Access, align int) Value {
+	if address.f != b.f || !address.isDerefOf(mode, t) {
+		address = b.newCast(address, mode, t)
+	}
+	require(t.shape.bits != 0, "an array or a struct cannot be loaded as a value")
 	must(checkAlign(uint32(align)))
-	v := b.insert(LoadDeref, shape, 1)
-	b.f.words = append(b.f.words, src.id, uint32(access), uint32(align))
+	v := b.insert(LoadDeref, t.shape, 1)
+	b.f.words = append(b.f.words, address.id, uint32(access), uint32(align))
 	return v
 }
 
 // StoreDeref writes a scalar, vector, pointer or handle. Alignment 0 is that of its type.
 func (b *Builder) StoreDeref(dst, value Value, access Access, align int) Value {
-	t, id := b.pointee(dst), b.whole(value)
+	t := b.pointee(dst)
+	return b.StoreAs(dst, dst.Mode(), t, value, access, align)
+}
+
+// StoreAs is [Builder.StoreDeref] to what [Builder.DerefCast] makes of an address.
+func (b *Builder) StoreAs(address Value, mode Mode, t *Type, value Value, access Access, align int) Value {
+	if address.f != b.f || !address.isDerefOf(mode, t) {
+		address = b.newCast(address, mode, t)
+	}
+	id := b.whole(value)
 	if shape := b.f.instrs[id].shape; shape != t.shape || shape.bits == 0 {
 		must(checkAccessShape(t, shape))
 	}
 	must(checkAlign(uint32(align)))
 	v := b.insert(StoreDeref, Shape{}, 2)
-	b.f.words = append(b.f.words, dst.id, id, uint32(access), uint32(align))
+	b.f.words = append(b.f.words, address.id, id, uint32(access), uint32(align))
 	return v
 }
 

@@ -1,5 +1,7 @@
 package nir
 
+import "slices"
+
 // Compact deletes unreachable blocks and unused locals, forgets the callees and globals that f no
 // longer refers to, and renumbers the rest densely in reverse postorder. A tree is kept.
 // Every Value, Block and side table of f is invalid afterwards.
@@ -12,14 +14,15 @@ func (f *Func) Compact() {
 // RemoveLocals deletes the local variables for which unused returns true, which no instruction
 // may refer to. The others get a new [Variable.Index].
 func (f *Func) RemoveLocals(unused func(*Variable) bool) {
-	var kept []*Variable
-	for _, v := range f.locals {
+	first := slices.IndexFunc(f.locals, unused)
+	if first < 0 {
+		return
+	}
+	kept := append(make([]*Variable, 0, len(f.locals)-1), f.locals[:first]...)
+	for _, v := range f.locals[first+1:] {
 		if !unused(v) {
 			kept = append(kept, v)
 		}
-	}
-	if len(kept) == len(f.locals) {
-		return
 	}
 	for i, v := range kept {
 		v.slot = uint32(i)

@@ -15,13 +15,13 @@ type declaredFunc struct {
 	queued bool                     // some job builds f
 }
 
-// reach returns the i'th function, and sees to it that its body gets built.
-func (s *scope) reach(i int) *nir.Func {
+// reach returns the i'th function, and sees to it that its body gets built. The arena may be nil.
+func (s *scope) reach(i int, arena *nir.Arena) *nir.Func {
 	if f := s.funcs[i].f.Load(); f != nil {
 		return f
 	}
 	// Of two workers that declare it at once, one wins.
-	if s.funcs[i].f.CompareAndSwap(nil, s.declareFunction(&s.functions[i])) && !s.funcs[i].queued {
+	if s.funcs[i].f.CompareAndSwap(nil, s.declareFunction(&s.functions[i], arena)) && !s.funcs[i].queued {
 		s.mu.Lock()
 		s.reached = append(s.reached, i)
 		s.mu.Unlock()
@@ -30,12 +30,15 @@ func (s *scope) reach(i int) *nir.Func {
 }
 
 // function returns the function id, whose body will be built.
-func (s *scope) function(id spirv.ID) *nir.Func {
+func (s *scope) function(id spirv.ID) *nir.Func { return s.reach(s.functionNumber(id), nil) }
+
+// functionNumber returns the place of the function id in s.functions.
+func (s *scope) functionNumber(id spirv.ID) int {
 	g := s.global(id)
 	if g.kind != globalFunction {
 		panic(invalidf("%s is not a function", s.describe(id)))
 	}
-	return s.reach(int(g.at))
+	return int(g.at)
 }
 
 func (s *scope) signatureOf(fn *function) *spvType {
@@ -72,9 +75,9 @@ func (s *scope) appendParameters(ids []spirv.ID, fn *function, signature *spvTyp
 
 // declareFunction makes the signature. An aggregate is passed as a pointer to it, and returned
 // through a pointer that comes before the other parameters.
-func (s *scope) declareFunction(fn *function) *nir.Func {
+func (s *scope) declareFunction(fn *function, arena *nir.Arena) *nir.Func {
 	signature := s.signatureOf(fn)
-	f := nir.NewFunc("", s.pointerBits)
+	f := arena.NewFunc(s.pointerBits, len(signature.members))
 	if dec, ok := s.decoration(fn.id, spirv.DecorationLinkageAttributes); ok {
 		f.Name, f.Linkage = linkageOf(dec)
 	} else {
@@ -95,7 +98,6 @@ func (s *scope) declareFunction(fn *function) *nir.Func {
 	}
 
 	byReference := nir.PointerType(nir.ModeFunction, s.pointerBits)
-	f.Params = make([]nir.Param, 0, len(signature.members))
 	if f.Result = signature.elem.nir; signature.elem.isAggregate() {
 		f.Result, f.Params = nil, append(f.Params, nir.Param{Name: "result", Type: byReference})
 	}
@@ -178,11 +180,12 @@ func (t *translator) privateCopy(id spirv.ID, original place, mode nir.Mode) nir
 }
 
 func (t *translator) opFunctionCall(in spirv.FunctionCall) {
-	callee := t.function(in.Function())
+	i := t.functionNumber(in.Function())
+	callee := t.reach(i, &t.arena)
 	if callee.Linkage == nir.Import && t.callBuiltIn(callee.Name, in.Arguments()) {
 		return
 	}
-	t.call(t.signatureOf(&t.functions[t.global(in.Function()).at]), in.Arguments(), func(args []nir.Value) nir.Value {
+	t.call(t.signatureOf(&t.functions[i]), in.Arguments(), func(args []nir.Value) nir.Value {
 		return t.b.Call(callee, args...)
 	})
 }

@@ -23,9 +23,12 @@ func (m *Module) index() (err error) {
 	m.functions, m.blocks = make([]function, 0, words/256+2), make([]blockRange, 0, words/64+4)
 	for x.at < words {
 		in := x.read()
-		if !isAlignment(in) {
-			check(in.Check())
+		if isAlignment(in) {
+			x.addNote(spirv.Decorate(in).Target(), uint32(x.at))
+			x.at += len(in)
+			continue
 		}
+		check(in.Check())
 		if id := in.Result(); id != 0 {
 			x.define(id)
 		}
@@ -53,9 +56,16 @@ func isAlignment(in spirv.Inst) bool {
 }
 
 func (x *indexer) read() spirv.Inst {
-	in, err := x.binary.At(x.at)
-	check(err)
-	return in
+	rest := x.binary.Words[x.at:]
+	if n := int(rest[0] >> 16); 0 < n && n <= len(rest) {
+		return rest[:n:n]
+	}
+	panic(x.malformed())
+}
+
+func (x *indexer) malformed() *Error {
+	_, err := x.binary.At(x.at)
+	return invalidf("%v", err)
 }
 
 func (x *indexer) define(id spirv.ID) {
@@ -83,7 +93,7 @@ func (x *indexer) function(head spirv.Inst) spirv.Inst {
 	for at, n := x.at+len(head), 0; at < len(words); at += n {
 		if n = int(words[at] >> 16); n == 0 || n > len(words)-at {
 			x.at = at
-			x.read() // which says what is wrong
+			panic(x.malformed())
 		}
 		switch spirv.Op(words[at]) {
 		case spirv.OpLine, spirv.OpNoLine, spirv.OpNop: // these may follow a terminator

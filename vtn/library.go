@@ -56,7 +56,7 @@ func (l *Library) Func(ctx context.Context, name string) (*nir.Func, error) {
 // complete builds the i'th function with all that it reaches, the initializers of variables included.
 func (s *scope) complete(ctx context.Context, i int) (f *nir.Func, err error) {
 	defer s.catch(&err, new(int(s.functions[i].start)))
-	f = s.reach(i)
+	f = s.reach(i, nil)
 	for err == nil && (len(s.reached) > 0 || s.initialized < len(s.variables)) {
 		if err = s.buildReached(ctx, nil); err == nil {
 			err = s.initializeVariables()

@@ -74,7 +74,7 @@ func (t *translator) opLoad(in spirv.Load) {
 	a, _ := readAccess(in[4:])
 	if t.kernel && typ.isPlain() && !t.isGlobal(id) { // the commonest instruction of all, the short way
 		if p := t.operand(id); p.typ.kind == typePointer {
-			t.set(in.Result(), t.b.LoadDeref(t.b.DerefCast(p.Value, p.typ.mode, typ.nir), a.access, a.align), typ)
+			t.set(in.Result(), t.b.LoadAs(p.Value, p.typ.mode, typ.nir, a.access, a.align), typ)
 			return
 		}
 	}
@@ -91,7 +91,7 @@ func (t *translator) opStore(in spirv.Store) {
 	object := t.operand(in.Object())
 	if t.kernel && object.typ.isPlain() {
 		if p := t.operand(in.Pointer()); p.typ.kind == typePointer {
-			t.b.StoreDeref(t.b.DerefCast(p.Value, p.typ.mode, object.typ.nir), object.Value, a.access, a.align)
+			t.b.StoreAs(p.Value, p.typ.mode, object.typ.nir, object.Value, a.access, a.align)
 			return
 		}
 	}

@@ -21,7 +21,7 @@ var annotations = [...]spirv.Op{
 func (x *indexer) annotate(in spirv.Inst) { x.addNote(spirv.ID(in.Operands()[0]), uint32(x.at)) }
 
 func (x *indexer) opDecorate(in spirv.Decorate) {
-	if kind := in.Decoration(); kind != spirv.DecorationAlignment && !decorationSupported(kind) {
+	if kind := in.Decoration(); !decorationSupported(kind) {
 		panic(unsupportedf("the decoration %s cannot be translated", kind))
 	}
 	x.addNote(in.Target(), uint32(x.at))
@@ -93,9 +93,9 @@ func (m *Module) notesOn(id spirv.ID) iter.Seq2[uint32, spirv.Inst] {
 
 // name returns what OpName calls id, or "".
 func (m *Module) name(id spirv.ID) string {
-	for _, in := range m.notesOn(id) {
-		if in.Op() == spirv.OpName {
-			return spirv.Name(in).Name()
+	for n := m.noteHeads.get(id); n != 0; n = m.notes[n-1].next {
+		if offset := m.notes[n-1].offset; spirv.Op(m.binary.Words[offset]) == spirv.OpName {
+			return spirv.Name(m.inst(offset)).Name()
 		}
 	}
 	return ""

@@ -46,8 +46,8 @@ var clFixes = [...]clFix{
 
 // callFixed is callLibclc with the result put right.
 func (c *clCall) callFixed(op spirv.CLOp, args []nir.Value) (result, stored nir.Value) {
-	for _, fix := range clFixes {
-		if fix.op == op && fix.bits&args[0].Bits() != 0 && !c.t.implements(op) {
+	for i := range clFixes {
+		if fix := &clFixes[i]; fix.op == op && fix.bits&args[0].Bits() != 0 && !c.t.implements(op) {
 			return fix.build(c.with(op, args).exact())
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // A declaration is read when it is first needed, so ids may be used before they are defined.
 // Before bodies are built in parallel all are read, and from then on only what mu guards changes.
 type scope struct {
-	*Module
+	Module  // a copy, which saves each look-up a step
 	options Options
 	globals []global // parallel to Module.globals
 	depth   int64    // of declarations that wait for another
@@ -72,7 +72,7 @@ const (
 
 func (m *Module) newScope(options Options) *scope {
 	return &scope{
-		Module: m, options: options,
+		Module: *m, options: options,
 		globals: make([]global, len(m.globals)), funcs: make([]declaredFunc, len(m.functions)),
 	}
 }
@@ -110,10 +110,11 @@ func (s *scope) settle(id spirv.ID, i uint32) {
 func (s *scope) declareAll() error {
 	s.lanes = make([]uint64, 0, 2*len(s.globals))
 	for i := range s.globals {
-		if s.globals[i].kind == undeclared {
+		g := &s.globals[i]
+		if g.kind == undeclared {
 			s.declare(uint32(i))
 		}
-		if g := s.globals[i]; g.kind == globalRefused && !errors.Is(s.refusals[g.at].Kind, nir.ErrUnsupported) {
+		if g.kind == globalRefused && !errors.Is(s.refusals[g.at].Kind, nir.ErrUnsupported) {
 			return s.refusals[g.at]
 		}
 	}

@@ -102,7 +102,7 @@ func (t *translator) build(j job) (err error) {
 	var f *nir.Func
 	if j.kernel != nil {
 		f = j.kernel.f
-	} else if f = t.reach(j.index); f.Linkage == nir.Import {
+	} else if f = t.reach(j.index, &t.arena); f.Linkage == nir.Import {
 		return nil
 	}
 	t.reset(signature)

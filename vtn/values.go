@@ -140,7 +140,7 @@ func (t *translator) bindAs(v nir.Value, typ *spvType) {
 	} else if v.Shape() != typ.shape || typ.nir == nil {
 		panic(invalidf("the result has %s bits, but its type is %s", v.Shape(), typ))
 	}
-	t.set(t.in.Result(), v, typ)
+	t.set(spirv.ID(t.in[2]), v, typ) // a result that has a type is always there
 }
 
 func (t *translator) set(id spirv.ID, v nir.Value, typ *spvType) {

@@ -31,8 +31,8 @@ func allRaces(ctx context.Context, libclc string) ([]race, error) {
 		process(ctx, "translate libclc", check(libclc)...),
 		process(ctx, "and structurize it", check("--passes", "structurize,dce", libclc)...),
 		process(ctx, "compile "+filepath.Base(*large)+" from a cold start", check("--lower", "--libclc", libclc, *large)...),
-		build(ctx, "translate libclc, one worker", library, 3, spv2nir.Options{NoLower: true, Jobs: 1}),
-		build(ctx, "translate libclc, two workers", library, 3, spv2nir.Options{NoLower: true, Jobs: 2}),
+		onCores(1, build(ctx, "translate libclc on one core", library, 5, spv2nir.Options{NoLower: true})),
+		onCores(2, build(ctx, "translate libclc on two cores", library, 5, spv2nir.Options{NoLower: true})),
 		build(ctx, "compile "+filepath.Base(*large)+" with libclc open", largeModule, 20, linked),
 		build(ctx, "compile "+filepath.Base(*small), smallModule, 200, linked),
 	}, errors.Join(err1, err2, err3)
@@ -46,6 +46,14 @@ func process(ctx context.Context, name string, argv ...string) race {
 			return 0, fmt.Errorf("%w\n%s", err, out)
 		}
 		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
+	}}
+}
+
+// onCores holds a race, and the garbage collector with it, to n cores.
+func onCores(n int, r race) race {
+	return race{r.name, r.clock, func() (time.Duration, error) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(n))
+		return r.run()
 	}}
 }
 
