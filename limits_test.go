@@ -26,6 +26,16 @@ func chain(n int, line string) string {
 
 const hostileCount = 4000
 
+// twin declares a struct of many members, each of a type of its own.
+func twin(name string) string {
+	var members, list strings.Builder
+	for i := range hostileCount {
+		fmt.Fprintf(&members, "%%%s%d = OpTypeStruct %%u8\n", name, i)
+		fmt.Fprintf(&list, " %%%s%d", name, i)
+	}
+	return fmt.Sprintf("%s%%%s = OpTypeStruct%s\n", &members, name, &list)
+}
+
 // hostileModules are small, and would be huge, deep or slow to a careless compiler.
 // Each is refused with an error that has the given text, or if that is empty it compiles and runs.
 var hostileModules = []struct {
@@ -55,6 +65,10 @@ var hostileModules = []struct {
 		Decls: "%t0 = OpTypeStruct\n%s0 = OpTypeStruct\n" +
 			chain(100, "%%t%[2]d = OpTypeStruct %%t%[1]d %%t%[1]d\n%%s%[2]d = OpTypeStruct %%s%[1]d %%s%[1]d"),
 		Body: "%v = OpVariable %private_t100 Function\n%x = OpLoad %t100 %v\n%r = OpCopyLogical %s100 %x",
+	}},
+	{"equal types, compared often", "", spvtest.Kernel{
+		Decls: twin("S") + twin("T") + "%t = OpUndef %T\n" +
+			chain(hostileCount, "%%A%[1]d = OpTypeStruct %%S\n%%a%[1]d = OpConstantComposite %%A%[1]d %%t"),
 	}},
 	{"a replicated constant", "ConstantBytes", spvtest.Kernel{
 		Decls: "%A = OpTypeArray %u8 u64:0x7fffffff\n%a = OpConstantCompositeReplicateEXT %A u8:1",

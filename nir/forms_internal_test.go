@@ -115,7 +115,7 @@ func TestNamesAreWords(t *testing.T) {
 // The forms carry these by hand. Whoever adds a field has to decide whether they carry it too.
 func TestPrivateFieldsAreKnownToTheForms(t *testing.T) {
 	for typ, want := range map[reflect.Type]string{
-		reflect.TypeFor[Type]():       "kind shape code mode align depth size len stride elem name fields",
+		reflect.TypeFor[Type]():       "kind shape code mode align depth size len stride elem name fields fingerprint",
 		reflect.TypeFor[instr]():      "op shape flags nsrc args block prev next",
 		reflect.TypeFor[block]():      "first last prev next merge cont removed",
 		reflect.TypeFor[rareTables](): "strings printfs positions pos",

@@ -23,6 +23,8 @@ type Type struct {
 	elem   *Type
 	name   string
 	fields []Field
+
+	fingerprint fingerprint
 }
 
 // Kind tells the sorts of [Type] apart.
@@ -107,7 +109,8 @@ func PointerType(mode Mode, bits int) *Type {
 // OpaqueType returns the type of a 32- or 64-bit handle, named like "image2d_ro_t" or "event_t".
 func OpaqueType(name string, bits int) *Type {
 	require(bits == 32 || bits == 64, "no handle has that size")
-	return &Type{kind: KindOpaque, shape: ShapeOf(bits, 1), size: int64(bits / 8), align: int32(bits / 8), name: name}
+	t := &Type{kind: KindOpaque, shape: ShapeOf(bits, 1), size: int64(bits / 8), align: int32(bits / 8), name: name}
+	return t.sealed()
 }
 
 // ShapeType returns the boolean or integer scalar or vector type whose values have shape s.
@@ -128,7 +131,7 @@ func VectorType(elem *Type, lanes int) *Type {
 	case elem.kind <= KindFloat:
 		return &predeclared[int(elem.code)+lanes-1]
 	}
-	return new(vectorType(elem, lanes))
+	return new(vectorType(elem, lanes)).sealed()
 }
 
 func vectorType(elem *Type, lanes int) Type {
@@ -150,7 +153,7 @@ func ArrayType(elem *Type, length, stride int64) *Type {
 	if high, size := bits.Mul64(uint64(length), uint64(stride)); high == 0 && size < maxSize {
 		t.size = int64(size)
 	}
-	return t
+	return t.sealed()
 }
 
 // StructType lays fields out as C does, or without padding if packed. It keeps fields, and sets their offsets.
@@ -173,7 +176,7 @@ func ExplicitStructType(name string, fields []Field, size int64, align int) *Typ
 	for _, field := range fields {
 		t.depth = max(t.depth, field.Type.depth+1)
 	}
-	return t
+	return t.sealed()
 }
 
 // Kind returns what sort of type t is.
@@ -219,32 +222,6 @@ func (t *Type) Mode() Mode { return t.mode }
 
 // Name returns the name of a struct or opaque type, which may be empty.
 func (t *Type) Name() string { return t.name }
-
-// Equal reports whether t and u have the same structure and layout. Names of structs and fields do not count.
-func (t *Type) Equal(u *Type) bool {
-	if t == u || t.code != 0 || u.code != 0 {
-		return t == u
-	}
-	return equalTypes(t, u, map[[2]*Type]bool{})
-}
-
-// equalTypes remembers the pairs it has met, or types that share parts would take exponential time.
-func equalTypes(t, u *Type, met map[[2]*Type]bool) bool {
-	if t == u || met[[2]*Type{t, u}] {
-		return true
-	}
-	met[[2]*Type{t, u}] = true
-	if t.kind != u.kind || t.code != u.code || t.size != u.size || t.align != u.align || t.len != u.len ||
-		t.stride != u.stride || len(t.fields) != len(u.fields) || t.kind == KindOpaque && t.name != u.name {
-		return false
-	}
-	for i, field := range t.fields {
-		if field.Offset != u.fields[i].Offset || !equalTypes(field.Type, u.fields[i].Type, met) {
-			return false
-		}
-	}
-	return t.elem == nil || equalTypes(t.elem, u.elem, met)
-}
 
 var scalarNames = [...]string{"bool", "char", "short", "int", "long", "half", "float", "double"}
 

@@ -1,11 +1,13 @@
 package flow_test
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/spv2nir/spv2nir/internal/flow"
+	"github.com/spv2nir/spv2nir/internal/property"
 )
 
 // edges has the successors of each node.
@@ -33,36 +35,31 @@ func (e edges) reach(entry, without int32) []bool {
 	return reached
 }
 
-func randomEdges(r *rand.Rand) edges {
-	e := make(edges, 1+r.IntN(24))
+func drawEdges(t *rapid.T) edges {
+	e := make(edges, rapid.IntRange(1, 24).Draw(t, "nodes"))
 	for n := range e {
-		if n+1 < len(e) && r.IntN(4) > 0 { // for long paths
+		if n+1 < len(e) && rapid.IntRange(0, 3).Draw(t, "goes on") < 3 { // for long paths
 			e[n] = append(e[n], int32(n+1))
 		}
-		for range r.IntN(3) {
-			e[n] = append(e[n], r.Int32N(int32(len(e))))
-		}
+		e[n] = append(e[n], rapid.SliceOfN(rapid.Int32Range(0, int32(len(e)-1)), 0, 2).Draw(t, "targets")...)
 	}
 	return e
 }
 
 func TestAgainstTheDefinitions(t *testing.T) {
 	var g flow.Graph // one for all, as its users have it
-	for seed := range uint64(2000) {
-		r := rand.New(rand.NewPCG(seed, 0))
-		e := randomEdges(r)
-		entry := r.Int32N(int32(min(len(e), 3)))
+	property.Check(t, 4000, func(t *rapid.T) {
+		e := drawEdges(t)
+		entry := rapid.Int32Range(0, int32(min(len(e)-1, 2))).Draw(t, "entry")
+		t.Logf("the graph is %v", e)
 		e.analyze(&g, entry)
 		if checkOrder(t, &g, e, entry); !t.Failed() {
 			checkDominators(t, &g, e, entry)
 		}
-		if t.Failed() {
-			t.Fatalf("in the graph %v from %d", e, entry)
-		}
-	}
+	})
 }
 
-func checkOrder(t *testing.T, g *flow.Graph, e edges, entry int32) {
+func checkOrder(t *rapid.T, g *flow.Graph, e edges, entry int32) {
 	t.Helper()
 	for n, want := range e.reach(entry, flow.None) {
 		if g.Reachable(int32(n)) != want || slices.Contains(g.Order(), int32(n)) != want {
@@ -83,7 +80,7 @@ func checkOrder(t *testing.T, g *flow.Graph, e edges, entry int32) {
 }
 
 // A node dominates those that cannot be reached without it.
-func checkDominators(t *testing.T, g *flow.Graph, e edges, entry int32) {
+func checkDominators(t *rapid.T, g *flow.Graph, e edges, entry int32) {
 	t.Helper()
 	nearest := slices.Repeat([]int32{flow.None}, len(e))
 	for _, a := range g.Order() {

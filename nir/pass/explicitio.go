@@ -46,8 +46,13 @@ func explicitIO(ctx context.Context, s *nir.Shader, o Options) error {
 			if io.lower(f); io.err != nil {
 				return fmt.Errorf("%w, in %s", io.err, nameOf(f))
 			}
-			// Structurizing may add variables, but accesses to those add no control flow.
-			again = structured[f] && structurize(f) && len(f.Locals()) > 0
+			if !structured[f] || f.Tree() != nil {
+				break
+			}
+			if err := structurize(ctx, f); err != nil {
+				return err
+			}
+			again = len(f.Locals()) > 0 // it may add variables, but accesses to those add no control flow
 		}
 	}
 	if err := restoreLowerings(ctx, s, o); err != nil { // the target may lack the new arithmetic

@@ -32,11 +32,10 @@ type Options struct {
 	Validate bool
 }
 
-// A pass has one of its three functions set.
+// A pass has one of its two functions set.
 type pass struct {
 	name         string
 	shader       func(context.Context, *nir.Shader, Options) error
-	function     func(*nir.Func) (changed bool)
 	optimization func(*optimizer) (changed bool)
 }
 
@@ -58,7 +57,7 @@ var passes = []pass{
 	{name: "dce", optimization: (*optimizer).dce},
 	{name: "clean-cfg", optimization: (*optimizer).cleanCFG},
 
-	{name: "structurize", function: structurize},
+	{name: "structurize", shader: structurizeAll},
 	{name: "explicit-io", shader: explicitIO},
 	{name: "scalarize", shader: scalarize},
 	{name: "lower-work-items", shader: lowerWorkItems},
@@ -133,13 +132,10 @@ func (p *pass) apply(ctx context.Context, s *nir.Shader, o Options) error {
 	opt := newOptimizer(ctx, s.FlushDenormals)
 	defer opt.release()
 	for _, f := range s.Funcs {
-		switch err := ctx.Err(); {
-		case err != nil:
+		if err := ctx.Err(); err != nil {
 			return err
-		case !f.HasBody():
-		case p.function != nil:
-			p.function(f)
-		default:
+		}
+		if f.HasBody() {
 			opt.begin(f)
 			p.optimization(opt)
 		}

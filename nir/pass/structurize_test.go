@@ -1,6 +1,8 @@
 package pass_test
 
 import (
+	"context"
+	"errors"
 	"testing"
 
 	"github.com/spv2nir/spv2nir/internal/randir"
@@ -23,8 +25,8 @@ func weightOf(f *nir.Func) (n int) {
 func structurizeWithin(t *testing.T, f *nir.Func, factor int) {
 	t.Helper()
 	before := weightOf(f)
-	if !pass.Structurize(f) || f.Tree() == nil || pass.Structurize(f) {
-		t.Fatal("the first run must give a tree, and the second leave it")
+	if !pass.Structurize(f) || f.Tree() == nil {
+		t.Fatal("the function has no new tree")
 	}
 	if err := f.Validate(); err != nil {
 		t.Fatal(err)
@@ -222,6 +224,24 @@ var hardGraphs = map[string]func(g graphBuilder, n int){
 func TestStructurizeGrowsLinearly(t *testing.T) {
 	for name, build := range hardGraphs {
 		t.Run(name, func(t *testing.T) { structurizeWithin(t, newGraph(build, 10_000), 8) })
+	}
+}
+
+func TestStructurizeIsCancelledInsideAFunction(t *testing.T) {
+	const blocks = 20
+	for after := 0; ; after++ {
+		s := &nir.Shader{PointerBits: 64, Funcs: []*nir.Func{newGraph(hardGraphs["many values out of many loops"], blocks)}}
+		ctx := &fuse{t.Context(), after}
+		err := pass.Run(ctx, s, pass.Options{Validate: true}, "structurize")
+		if ctx.left >= 0 {
+			if err != nil || after < blocks {
+				t.Errorf("got %v, after the context was asked %d times", err, after)
+			}
+			return
+		}
+		if !errors.Is(err, context.Canceled) {
+			t.Fatalf("cancelled at the check number %d: got %v", after, err)
+		}
 	}
 }
 

@@ -17,21 +17,25 @@
 package structure
 
 import (
+	"context"
 	"slices"
 	"sync"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// Build gives a tree to f, which must have a body.
-func Build(f *nir.Func) {
+// Build gives a tree to f, which must have a body. It fails only if ctx is cancelled, and f is then unusable.
+func Build(ctx context.Context, f *nir.Func) error {
 	if entry := f.Entry(); entry.NumSuccs() == 0 {
 		f.SetTree([]nir.Node{{Block: entry}})
-		return
+		return nil
 	}
 	s := scratch.Get().(*state)
-	s.build(f)
+	if err := s.build(ctx, f); err != nil {
+		return err // and s, left in the middle of its work, is not used again
+	}
 	scratch.Put(s)
+	return nil
 }
 
 var scratch = sync.Pool{New: func() any { return new(state) }}
@@ -53,7 +57,7 @@ type state struct {
 	byBlock  []int32 // all zero between uses
 }
 
-func (s *state) build(f *nir.Func) {
+func (s *state) build(ctx context.Context, f *nir.Func) error {
 	s.f, s.undefs, s.pastPhis = f, s.undefs[:0], nir.Value{}
 	s.carrier.reset(&s.flow, f.ValueBound())
 	s.lowerSwitches()
@@ -63,18 +67,22 @@ func (s *state) build(f *nir.Func) {
 		s.lowerSwitches()
 		s.flow.Compute(f)
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if s.splitSharedHeaders() {
 		s.flow.Compute(f)
 	}
 	s.place()
-	s.wire()
-	s.mendValues()
-
-	tree, err := nir.Nest(s.steps)
-	if err != nil {
-		panic(err) // wire closes all that it opens
+	if err := s.wire(ctx); err != nil {
+		return err
 	}
+	if err := s.mendValues(ctx); err != nil {
+		return err
+	}
+	tree, err := nir.Nest(s.steps)
 	f.SetTree(tree)
+	return err
 }
 
 // isBackEdge reports whether the edge leads against the order of the blocks.

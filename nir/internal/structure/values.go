@@ -1,13 +1,14 @@
 package structure
 
 import (
+	"context"
 	"math"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
 
 // mendValues restores SSA form after wire has moved the edges.
-func (s *state) mendValues() {
+func (s *state) mendValues(ctx context.Context) error {
 	targets := s.work[:0]
 	for b := range s.flow.Order() {
 		if hasPhis(b) {
@@ -16,7 +17,7 @@ func (s *state) mendValues() {
 	}
 	s.work = targets[:0]
 	if len(targets) == 0 && len(s.guards) == 0 && !s.hoisted {
-		return
+		return nil
 	}
 	s.flow.Compute(s.f)
 
@@ -26,14 +27,22 @@ func (s *state) mendValues() {
 	}
 	firstNew := s.f.ValueBound()
 	for _, id := range targets {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		s.mendPhis(s.f.Block(int(id)), firstNew)
 	}
 	if len(s.guards) > 0 {
 		s.addSelector()
 	}
 	if s.hoisted && s.lostDominators() {
-		groups(s.strandedUses(), func(u use) int { return u.def }, s.mendUses)
+		groups(s.strandedUses(), func(u use) int { return u.def }, func(uses []use) {
+			if ctx.Err() == nil {
+				s.mendUses(uses)
+			}
+		})
 	}
+	return ctx.Err()
 }
 
 // addSelector tells each guard which edge was taken.

@@ -1,6 +1,10 @@
 package structure
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"context"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
 
 // A wiring is the state of the walk that connects the regions in their order.
 type wiring struct {
@@ -58,13 +62,17 @@ func (w *wiring) begin(b nir.Block) {
 	w.steps, w.last = append(w.steps, nir.Step{Kind: nir.StepBlock, Block: b}), b
 }
 
-func (s *state) wire() {
+func (s *state) wire(ctx context.Context) error {
 	s.steps, s.open, s.guards, s.passages = s.steps[:0], s.open[:0], s.guards[:0], zeroed(s.passages, 1)
 	s.later(task{run: (*state).wireRegion, region: 1})
 	for len(s.tasks) > 0 {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		t := pop(&s.tasks)
 		t.run(s, t)
 	}
+	return nil
 }
 
 // settle adds an empty block unless what is open is the end of a block already.
