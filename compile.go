@@ -47,7 +47,7 @@ func (p *Program) Compile(ctx context.Context, name string, o Options) (*Kernel,
 	if err != nil {
 		return nil, err
 	}
-	return describe(s, s.Entries[0], data), nil
+	return describe(s, s.Entries[0], data, featureCache{}), nil
 }
 
 // Describe returns what [Program.Compile] knows about each kernel, in the order of
@@ -58,12 +58,12 @@ func (p *Program) Describe(ctx context.Context, o Options) ([]*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	kernels := make([]*Kernel, len(s.Entries))
+	kernels, features := make([]*Kernel, len(s.Entries)), featureCache{}
 	for i, e := range s.Entries {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		kernels[i] = describe(s, e, data)
+		kernels[i] = describe(s, e, data, features)
 	}
 	return kernels, nil
 }

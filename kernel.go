@@ -53,7 +53,21 @@ func (k *Kernel) String() string {
 	return quote.IfNeeded(k.Name) + "(" + strings.Join(args, ", ") + ")"
 }
 
-func describe(s *nir.Shader, e *nir.Entry, data Data) *Kernel {
+// A featureCache keeps what the instructions of each function need, as many kernels may share it.
+type featureCache map[*nir.Func]nir.Features
+
+func (c featureCache) of(f *nir.Func) nir.Features {
+	features, ok := c[f]
+	if !ok {
+		for v := range f.Values() {
+			features |= featuresOf(v)
+		}
+		c[f] = features
+	}
+	return features
+}
+
+func describe(s *nir.Shader, e *nir.Entry, data Data, features featureCache) *Kernel {
 	k := &Kernel{Name: e.Name, Shader: s, Entry: e, Data: data, Printfs: s.Printfs, Args: make([]Arg, len(e.Args))}
 	for i, a := range e.Args {
 		k.Args[i] = describeArg(a)
@@ -68,9 +82,7 @@ func describe(s *nir.Shader, e *nir.Entry, data Data) *Kernel {
 		for _, v := range f.Locals() {
 			k.PrivateMemSize = place(k.PrivateMemSize, v)
 		}
-		for v := range f.Values() {
-			k.Features |= featuresOf(v)
-		}
+		k.Features |= features.of(f)
 	}
 	for _, v := range reached.Vars {
 		k.addVariable(v)

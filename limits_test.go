@@ -99,12 +99,38 @@ var hostileModules = []struct {
 		Notes: chain(hostileCount, "OpDecorate %%g MaxByteOffset %[2]d") + "%g = OpDecorationGroup\nOpGroupDecorate %g" +
 			strings.Repeat(" %out", hostileCount),
 	}},
+	{"a long name that a group gives to many", "groups", spvtest.Kernel{
+		Notes: `OpDecorate %g LinkageAttributes "` + strings.Repeat("x", 10*hostileCount) + "\" Export\n%g = OpDecorationGroup\nOpGroupDecorate %g" +
+			strings.Repeat(" %out", hostileCount),
+	}},
 	{"a loop without end", "Steps", spvtest.Kernel{Body: "OpBranch %l\n%l = OpLabel\nOpBranch %l\n%never = OpLabel"}},
 }
 
 func TestHostileModulesCostLittle(t *testing.T) {
 	for _, c := range hostileModules {
 		t.Run(c.name, func(t *testing.T) { expectCheap(t, c.Assemble(t), nir.Limits{}, c.refusal) })
+	}
+}
+
+func TestUnfoldingIsCountedForTheWholeModule(t *testing.T) {
+	const members, functions = 100, 20
+	module := spvtest.Kernel{
+		Decls: "%F = OpTypeFunction %void\n%S = OpTypeStruct" + strings.Repeat(" %u8", members),
+		Funcs: chain(functions, "%%fn%[1]d = OpFunction %%void None %%F\n%%l%[2]d = OpLabel\n"+
+			"%%x%[2]d = OpCompositeConstructReplicateEXT %%S u8:1\nOpReturn\nOpFunctionEnd"),
+		Body: chain(functions, "%%y%[2]d = OpFunctionCall %%void %%fn%[1]d"),
+	}.Assemble(t)
+	expectCheap(t, module, nir.Limits{Instructions: members * functions / 2}, "unfolds")
+}
+
+func TestManyNamesForOneKernel(t *testing.T) {
+	module := spvtest.Kernel{Notes: chain(hostileCount, `OpEntryPoint Kernel %%k "alias%[2]d"`)}.Assemble(t)
+	program, err := spv2nir.Open(module, nir.Limits{Instructions: hostileCount})
+	if err == nil {
+		_, err = program.Describe(t.Context(), spv2nir.Options{NoLower: true})
+	}
+	if !errors.Is(err, nir.ErrLimit) {
+		t.Errorf("got %v, want an error about a limit", err)
 	}
 }
 

@@ -58,6 +58,9 @@ func (s *scope) declareKernels(entries []entryPoint, shader *nir.Shader) (jobs [
 			k = s.newKernel(e, &s.functions[index], sourceTypes)
 			s.funcs[index].kernel, jobs = k, append(jobs, job{index, k})
 			s.readModes(&modeReader{s, k, shader}, e.fn, &at)
+		} else { // each name that a function has lists its arguments again
+			const perArgument = 16
+			s.spend(perArgument * int64(len(k.args)))
 		}
 		entry := k.entry
 		entry.Name, entry.Func, entry.Args = e.name, k.f, k.args

@@ -69,8 +69,9 @@ func (x *indexer) opGroupMemberDecorate(in spirv.GroupMemberDecorate) {
 // groupNotes returns the offsets of the decorations that a group is about to give to some targets.
 func (x *indexer) groupNotes(group spirv.ID, targets int) (offsets []uint32) {
 	for n := x.noteHeads.get(group); n != 0; n = x.notes[n-1].next {
-		x.groupWork += int64(max(targets, 1))
-		if offset := x.notes[n-1].offset; x.inst(offset).Op() != spirv.OpName {
+		offset := x.notes[n-1].offset
+		in := x.inst(offset)
+		if x.groupWork += int64(max(targets, 1)) * int64(1+len(in)/8); in.Op() != spirv.OpName { // each target reads a string anew
 			offsets = append(offsets, offset)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
@@ -34,6 +35,7 @@ type scope struct {
 	workgroupSize global            // the constant that is decorated WorkgroupSize, if any
 
 	literals stringLiterals
+	spent    atomic.Int64 // see spend
 
 	mu            sync.Mutex
 	funcs         []declaredFunc // parallel to Module.functions
@@ -74,6 +76,13 @@ func (m *Module) newScope(options Options) *scope {
 	return &scope{
 		Module: *m, options: options,
 		globals: make([]global, len(m.globals)), funcs: make([]declaredFunc, len(m.functions)),
+	}
+}
+
+// spend counts, for the whole module, work that can grow faster than the input, such as the unfolding of a type.
+func (s *scope) spend(n int64) {
+	if spent := s.spent.Add(n); spent > s.limits.Instructions {
+		panic(overLimit("the number of instructions that the module unfolds into", spent, "Instructions", s.limits.Instructions))
 	}
 }
 

@@ -29,7 +29,6 @@ type translator struct {
 	at    int        // its offset
 	block int32      // its block
 	pos   nir.Pos
-	spent int64 // see spend
 
 	// evaluating is set while a module-level instruction is translated. Its result goes to deferred.
 	evaluating bool
@@ -126,7 +125,7 @@ func (t *translator) build(j job) (err error) {
 }
 
 func (t *translator) reset(signature *spvType) {
-	t.returns, t.block, t.spent = signature.elem, 0, 0
+	t.returns, t.block = signature.elem, 0
 	t.locals.reset(t.fn.end - t.fn.start)
 	for _, i := range t.touched {
 		t.hoisted[i] = 0
@@ -188,13 +187,6 @@ func (t *translator) translateBlock(extent blockRange, flags nir.Flags) {
 		if !t.dispatch(in) {
 			panic(unsupportedf("this instruction cannot be translated"))
 		}
-	}
-}
-
-// spend counts work that can grow faster than the input, such as the unfolding of a type.
-func (t *translator) spend(n int64) {
-	if t.spent += n; t.spent > t.limits.Instructions {
-		panic(overLimit("the number of instructions that the function unfolds into", t.spent, "Instructions", t.limits.Instructions))
 	}
 }
 
