@@ -136,7 +136,11 @@ func (d *decoder) instruction(f *Func, block, id uint32) Op {
 	in.op, in.shape, in.flags, in.nsrc = fm.op, fm.shape, fm.flags, nsrc
 	in.args, in.block, in.prev, in.next = uint32(len(f.words)), block, id-1, id+1
 	for range fm.srcs {
-		f.words = append(f.words, d.source(f, id))
+		src, ok := d.nearSource(id)
+		if !ok {
+			src = d.source(f, id)
+		}
+		f.words = append(f.words, src)
 	}
 	switch fm.op {
 	case Const:
@@ -153,12 +157,23 @@ func (d *decoder) instruction(f *Func, block, id uint32) Op {
 		d.appendCases(f)
 	default:
 		start := len(f.words)
-		f.words = append(f.words, fm.words...)
+		for i := range fm.words { // too few for a call of memmove
+			f.words = append(f.words, fm.words[i])
+		}
 		for _, patch := range fm.patches {
 			f.words[start+patch.index] = d.reference(f, patch)
 		}
 	}
 	return fm.op
+}
+
+// nearSource is source for most: one byte, for an earlier instruction without a swizzle.
+func (d *decoder) nearSource(user uint32) (id uint32, ok bool) {
+	if d.at >= len(d.data) || d.data[d.at]&0x83 != 0 || uint32(d.data[d.at]>>2) >= user {
+		return 0, false
+	}
+	d.at++
+	return user - uint32(d.data[d.at-1]>>2), true
 }
 
 func (d *decoder) source(f *Func, user uint32) uint32 {

@@ -6,9 +6,17 @@ package nir
 func (c *validator) plainlyValid(f *Func, id uint32) bool {
 	in := &f.instrs[id]
 	info, words := &ops[in.op], f.words[in.args:]
-	counted := int(in.nsrc) == len(info.srcs) || in.op == Call && in.nsrc != manySrcs
-	if !counted || in.flags&^info.flags != 0 || in.flags&roundingModes != 0 || !c.plainSources(f, id, words[:in.nsrc]) {
+	counted := int(in.nsrc) == len(info.srcs) || (in.op == Call || in.op == Return) && in.nsrc != manySrcs
+	if !counted || in.flags&^info.flags != 0 || in.flags&roundingModes != 0 {
 		return false
+	}
+	if info.kind == kindALU {
+		return in.op != Vec && len(info.indices) == 0 && c.plainALU(f, id, words[:in.nsrc])
+	}
+	for _, src := range words[:in.nsrc] {
+		if src&swizzledBit != 0 || !c.precedes(f, src, id) {
+			return false
+		}
 	}
 	switch in.op {
 	case LoadDeref:
@@ -19,6 +27,8 @@ func (c *validator) plainlyValid(f *Func, id uint32) bool {
 		return in.shape == f.pointerShape() && f.plainLocal(words[:3])
 	case DerefCast:
 		return in.shape == f.pointerShape() && f.instrs[words[0]].shape == in.shape && Mode(words[1]).single() && words[2] != 0
+	case DerefPtrAsArray:
+		return in.shape == f.pointerShape() && f.instrs[words[1]].shape == in.shape && f.plainStep(words[0], words[2:4])
 	case Const:
 		return in.shape.valid()
 	case LoadParam:
@@ -27,28 +37,32 @@ func (c *validator) plainlyValid(f *Func, id uint32) bool {
 		return c.plainCall(f, in, words[:in.nsrc+1])
 	case Jump:
 		return in.shape == Shape{}
+	case Branch:
+		return in.shape == Shape{} && f.instrs[words[0]].shape == Shape{1, 1}
+	case Return:
+		return in.shape == Shape{} && (in.nsrc == 0 && f.Result == nil || in.nsrc == 1 && f.Result != nil && f.instrs[words[0]].shape == f.Result.shape)
 	}
-	return info.kind == kindALU && in.op != Vec && len(info.indices) == 0 && f.plainALU(in, words[:in.nsrc])
+	return false
 }
 
-// plainSources reports whether no source is swizzled, removed or replaced, and all dominate their use.
-func (c *validator) plainSources(f *Func, id uint32, srcs []uint32) bool {
-	block := f.instrs[id].block
-	for _, src := range srcs {
-		if src&swizzledBit != 0 || c.place[src] == 0 {
-			return false
-		}
-		if from := f.instrs[src].block; from == block && c.place[src] >= c.place[id] || from != block && !c.flow.graph.Dominates(int32(from), int32(block)) {
-			return false
-		}
+// precedes reports whether src is neither removed nor replaced, and dominates its user.
+func (c *validator) precedes(f *Func, src, user uint32) bool {
+	from, to := f.instrs[src].block, f.instrs[user].block
+	if from == to {
+		return c.place[src]-1 < c.place[user]-1
 	}
-	return true
+	return c.place[src] != 0 && c.flow.graph.Dominates(int32(from), int32(to))
 }
 
 // plainAccess takes the words of the indices access and align.
 func (f *Func) plainAccess(deref uint32, shape Shape, indices []uint32) bool {
 	t := Value{f: f, id: deref}.pointee()
 	return t != nil && t.shape == shape && shape.bits != 0 && accessEnum.valid(indices[0]) && checkAlign(indices[1]) == nil
+}
+
+// plainStep takes the words of the indices mode and type, which must be those of the parent.
+func (f *Func) plainStep(parent uint32, indices []uint32) bool {
+	return indices[1] != 0 && Value{f: f, id: parent}.isDerefOf(Mode(indices[0]), f.typeAt(indices[1]))
 }
 
 // plainLocal takes the words of the indices mode, type and var.
@@ -69,10 +83,24 @@ func (c *validator) plainCall(f *Func, in *instr, words []uint32) bool {
 	return c.members == nil || c.members.funcs[callee]
 }
 
-func (f *Func) plainALU(in *instr, srcs []uint32) bool {
+func (c *validator) plainALU(f *Func, id uint32, srcs []uint32) bool {
+	in := &f.instrs[id]
 	info, bound := &ops[in.op], binding{pointerBits: f.pointerBits}
 	for i, src := range srcs {
-		if !bound.match(info.srcs[i], f.instrs[src].shape) {
+		view := swizzled{id: src}
+		if src&swizzledBit != 0 {
+			view = f.swizzles[src&^swizzledBit]
+		}
+		shape := f.instrs[view.id].shape
+		for lane := range view.lanes {
+			if uint8(view.swizzle>>(4*lane)&15) >= shape.lanes {
+				return false
+			}
+		}
+		if view.lanes != 0 {
+			shape.lanes = view.lanes
+		}
+		if !c.precedes(f, view.id, id) || !bound.match(info.srcs[i], shape) {
 			return false
 		}
 	}

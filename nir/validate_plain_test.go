@@ -10,7 +10,7 @@ import (
 // damage changes one thing about an instruction, within what its function's tables hold.
 func damage(r *rand.Rand, v Value) {
 	in, f := v.instr(), v.f
-	switch srcs, indices := v.srcWords(), ops[in.op].indices; r.IntN(4) {
+	switch srcs, indices := v.srcWords(), ops[in.op].indices; r.IntN(5) {
 	case 0:
 		in.shape = []Shape{{}, {1, 1}, {32, 1}, {32, 2}, {64, 1}, {24, 1}}[r.IntN(6)]
 	case 1:
@@ -27,6 +27,11 @@ func damage(r *rand.Rand, v Value) {
 			} else {
 				v.dataWords()[i] = 0
 			}
+		}
+	case 4:
+		if len(srcs) > 0 {
+			i := r.IntN(len(srcs))
+			srcs[i] = f.encodeSrc(Value{f, f.decodeSrc(srcs[i]).id, uint8(1 + r.IntN(4)), r.Uint64() & 0x3333})
 		}
 	}
 }
@@ -61,7 +66,7 @@ func TestWhatIsPlainlyValidObeysTheRules(t *testing.T) {
 			}
 		}
 	}
-	for _, op := range []Op{LoadDeref, StoreDeref, DerefVar, DerefCast, Const, LoadParam, Call, Jump, IAdd} {
+	for _, op := range []Op{LoadDeref, StoreDeref, DerefVar, DerefCast, DerefPtrAsArray, Const, LoadParam, Call, Jump, Branch, Return, IAdd} {
 		if vouched[op] == 0 || refused[op] == 0 {
 			t.Errorf("%s was vouched for %d times and refused %d times", op, vouched[op], refused[op])
 		}
