@@ -1,5 +1,6 @@
 // Command spv2nir-bench measures spv2nir beside spirv-opt, which reads libclc and writes it back,
-// and prints the ratios. Run it in the repository's root, with libclc and spirv-tools installed:
+// and beside Oclgrind if that is installed, and prints the ratios.
+// Run it in the repository's root, with libclc and spirv-tools installed:
 //
 //	go run ./cmd/spv2nir-bench
 package main
@@ -50,16 +51,29 @@ func run(ctx context.Context) error {
 		}
 		*command = filepath.Join(dir, "spv2nir")
 	}
-	races, err := allRaces(ctx, libclc)
+	races, err := compiling(ctx, libclc)
+	if err == nil {
+		err = compare(races, "spirv-opt", *rounds)
+	}
 	if err != nil {
 		return err
 	}
-	best, err := measure(races)
+	fmt.Println()
+	if _, err := exec.LookPath(oclgrind); err != nil {
+		fmt.Println("Install oclgrind to compare the executor with it.")
+		return nil
+	}
+	return compare(executing(ctx), "Oclgrind", min(*rounds, 3)) // which takes seconds
+}
+
+// compare prints how long each race takes, and how many times longer the first does, which is the peer's.
+func compare(races []race, peer string, rounds int) error {
+	best, err := measure(races, rounds)
 	if err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "work\tclock\ttime\tspirv-opt takes")
+	fmt.Fprintf(table, "work\tclock\ttime\t%s takes\n", peer)
 	for i, r := range races {
 		fmt.Fprintf(table, "%s\t%s\t%v\t%.1fx\n", r.name, r.clock, best[i].Round(time.Microsecond), float64(best[0])/float64(best[i]))
 	}
@@ -67,9 +81,9 @@ func run(ctx context.Context) error {
 }
 
 // measure interleaves the races, so that a busy moment of the machine hurts them alike.
-func measure(races []race) ([]time.Duration, error) {
+func measure(races []race, rounds int) ([]time.Duration, error) {
 	best := make([]time.Duration, len(races))
-	for round := range max(1, *rounds) {
+	for round := range max(1, rounds) {
 		for i, r := range races {
 			took, err := r.run()
 			if err != nil {

@@ -19,8 +19,8 @@ type race struct {
 	run         func() (time.Duration, error)
 }
 
-// allRaces returns the peer first.
-func allRaces(ctx context.Context, libclc string) ([]race, error) {
+// compiling returns spirv-opt's race, and then ours.
+func compiling(ctx context.Context, libclc string) ([]race, error) {
 	library, err1 := os.ReadFile(libclc)
 	smallModule, err2 := os.ReadFile(*small)
 	largeModule, err3 := os.ReadFile(*large)
@@ -38,10 +38,26 @@ func allRaces(ctx context.Context, libclc string) ([]race, error) {
 	}, errors.Join(err1, err2, err3)
 }
 
+const oclgrind = "oclgrind-kernel"
+
+// executing returns Oclgrind's race, and then ours. Oclgrind's includes compiling the source.
+func executing(ctx context.Context) []race {
+	const dir = "testdata/bench"
+	return []race{
+		processIn(ctx, dir, "Oclgrind on collatz.cl", oclgrind, "collatz.sim"),
+		process(ctx, "run collatz.spv", *command, "run", dir+"/collatz.spv", "--launch", dir+"/collatz.json", "--json"),
+	}
+}
+
 // process measures the processor time of a whole process, all its threads together.
 func process(ctx context.Context, name string, argv ...string) race {
+	return processIn(ctx, "", name, argv...)
+}
+
+func processIn(ctx context.Context, dir, name string, argv ...string) race {
 	return race{name, "process CPU", func() (time.Duration, error) {
 		cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+		cmd.Dir = dir
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return 0, fmt.Errorf("%w\n%s", err, out)
 		}
