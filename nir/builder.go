@@ -102,13 +102,20 @@ func (b *Builder) insert(op Op, shape Shape, nsrc uint16) Value {
 	}
 	// The usual case, at the end of a block, makes no call and so keeps all in registers.
 	f.instrs = f.instrs[:id+1]
-	in, block := &f.instrs[id], &f.blocks[b.block]
-	in.op, in.shape, in.flags, in.nsrc = op, shape, 0, nsrc
-	in.args, in.block, in.prev, in.next = uint32(len(f.words)), b.block, block.last, 0
-	if block.last = uint32(id); in.prev == 0 {
+	instrs, block := f.instrs, &f.blocks[b.block]
+	in, prev := &instrs[id], block.last
+	in.op = op // one by one, which compiles to less than a literal or a parallel assignment
+	in.shape = shape
+	in.flags = 0
+	in.nsrc = nsrc
+	in.args = uint32(len(f.words))
+	in.block = b.block
+	in.prev = prev
+	in.next = 0
+	if block.last = uint32(id); prev == 0 {
 		block.first = uint32(id)
 	} else {
-		f.instrs[in.prev].next = uint32(id)
+		instrs[prev].next = uint32(id)
 	}
 	return Value{f: f, id: uint32(id)}
 }

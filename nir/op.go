@@ -51,7 +51,7 @@ func (op Op) String() string {
 func (op Op) IsALU() bool { return ops[op].kind == kindALU }
 
 // IsDeref reports whether op makes a typed pointer, with a [Value.Mode] and a [Value.Type].
-func (op Op) IsDeref() bool { return ops[op].kind == kindDeref }
+func (op Op) IsDeref() bool { return DerefVar <= op && op <= DerefConvert }
 
 // IsIntrinsic reports whether op is an intrinsic.
 func (op Op) IsIntrinsic() bool { return ops[op].kind == kindIntrinsic }

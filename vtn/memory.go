@@ -72,11 +72,10 @@ func (t *translator) accessed(id spirv.ID, typ *spvType, a *memoryAccess) place 
 func (t *translator) opLoad(in spirv.Load) {
 	typ, id := t.dataType(in.ResultType()), in.Pointer()
 	a, _ := readAccess(in[4:])
-	if t.kernel && typ.isPlain() && !t.isGlobal(id) { // the commonest instruction of all, the short way
-		if p := t.operand(id); p.typ.kind == typePointer {
-			t.set(in.Result(), t.b.LoadAs(p.Value, p.typ.mode, typ.nir, a.access, a.align), typ)
-			return
-		}
+	// The commonest instruction of all takes a short way.
+	if p := t.nearby(id); p != nil && p.typ.kind == typePointer && t.kernel && typ.isPlain() {
+		t.set(in.Result(), t.b.LoadAs(p.Value, p.typ.mode, typ.nir, a.access, a.align), typ)
+		return
 	}
 	if builtIn, ok := t.builtInAt(id); ok && !typ.isAggregate() {
 		t.define(t.loadBuiltIn(t.b, builtIn, typ))
@@ -89,11 +88,9 @@ func (t *translator) opLoad(in spirv.Load) {
 func (t *translator) opStore(in spirv.Store) {
 	a, _ := readAccess(in[3:])
 	object := t.operand(in.Object())
-	if t.kernel && object.typ.isPlain() {
-		if p := t.operand(in.Pointer()); p.typ.kind == typePointer {
-			t.b.StoreAs(p.Value, p.typ.mode, object.typ.nir, object.Value, a.access, a.align)
-			return
-		}
+	if p := t.nearby(in.Pointer()); p != nil && p.typ.kind == typePointer && t.kernel && object.typ.isPlain() {
+		t.b.StoreAs(p.Value, p.typ.mode, object.typ.nir, object.Value, a.access, a.align)
+		return
 	}
 	if object.typ.kind == typePointer && !t.kernel {
 		t.checkSubstitute(in.Object(), object.typ, t.typeOf(object.typ.decl.Result()))

@@ -39,6 +39,7 @@ type translator struct {
 	printf      printfState
 	texels      texelPointers
 	stack       dynamicStack
+	recentTypes typeCache
 }
 
 // scratch is the storage that serves one function after another, and one module after another.

@@ -22,15 +22,23 @@ func (t *translator) local(id spirv.ID) *local {
 
 // operand returns the value id, of any type.
 func (t *translator) operand(id spirv.ID) operand {
-	if !t.evaluating {
-		if l := t.locals.findUsual(id); l != nil && l.typ != nil && (l.block == t.block || l.block == 0) {
-			return l.operand
-		}
+	if l := t.nearby(id); l != nil {
+		return l.operand
 	}
 	return t.distantOperand(id)
 }
 
-// distantOperand is operand for an id that neither this block nor the first defines.
+// nearby returns the value id if this block or the first defines it, as is usual. Otherwise it returns nil.
+func (t *translator) nearby(id spirv.ID) *local {
+	if t.evaluating {
+		return nil
+	}
+	if l := t.locals.findUsual(id); l != nil && l.typ != nil && (l.block == t.block || l.block == 0) {
+		return l
+	}
+	return nil
+}
+
 func (t *translator) distantOperand(id spirv.ID) operand {
 	l := t.local(id)
 	switch {

@@ -233,8 +233,8 @@ func (s *scope) initializerOf(v programVariable) *nir.Constant {
 func (t *translator) opVariable(in spirv.Variable) {
 	// Unoptimized code is full of variables that have no initializer.
 	pointer := t.typeOf(in.ResultType())
-	if _, initialized := in.Initializer(); !initialized && pointer.kind == typePointer && pointer.mode == nir.ModeFunction && in.StorageClass() == spirv.StorageClassFunction {
-		if typ := t.pointeeOf(pointer); typ != nil {
+	if _, initialized := in.Initializer(); !initialized && pointer.pointee != 0 && pointer.mode == nir.ModeFunction && in.StorageClass() == spirv.StorageClassFunction {
+		if typ := t.typeOf(pointer.pointee); typ.nir != nil {
 			t.checkVariableSize(typ.nir)
 			t.set(in.Result(), t.localVariable(in.Result(), typ), pointer)
 			return

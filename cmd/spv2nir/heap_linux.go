@@ -1,14 +1,15 @@
 package main
 
 import (
+	"runtime"
 	"syscall"
 	"unsafe"
 )
 
 const (
-	hugePage      = 2 << 20
-	chunk, chunks = 4 << 20, 3
-	// untouchedBytes is what preferHugePages allocates. It counts towards a collection, but takes no memory.
+	heapPage, hugePage = 8 << 10, 2 << 20
+	chunk, chunks      = 4 << 20, 3
+	// untouchedBytes is about what preferHugePages allocates. It counts towards a collection, but takes no memory.
 	untouchedBytes = chunk * chunks * (chunks + 1) / 2
 )
 
@@ -23,6 +24,8 @@ func preferHugePages() {
 	for i := range chunks {
 		block = make([]byte, (i+1)*chunk+1)
 	}
-	end := uintptr(unsafe.Pointer(&block[len(block)-1])) &^ (hugePage - 1)
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, end, (chunks+1)*chunk+hugePage, syscall.MADV_HUGEPAGE)
+	free := uintptr(unsafe.Pointer(&block[len(block)-1])) + heapPage
+	gap := -free % hugePage // which is filled too, as small pages would back it
+	runtime.KeepAlive(make([]byte, gap))
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, free+gap, (chunks+1)*chunk, syscall.MADV_HUGEPAGE)
 }
