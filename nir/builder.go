@@ -167,7 +167,7 @@ func (b *Builder) emit(op Op, shape Shape, srcs []Value, data ...uint32) Value {
 		}
 		words = append(words, srcs[i].id)
 	}
-	for i := range data { // too few for a call of memmove
+	for i := range data { //nolint:staticcheck // too few for a call of memmove
 		words = append(words, data[i])
 	}
 	v := b.insert(op, shape, nsrc)

@@ -157,7 +157,7 @@ func (d *decoder) instruction(f *Func, block, id uint32) Op {
 		d.appendCases(f)
 	default:
 		start := len(f.words)
-		for i := range fm.words { // too few for a call of memmove
+		for i := range fm.words { //nolint:staticcheck // too few for a call of memmove
 			f.words = append(f.words, fm.words[i])
 		}
 		for _, patch := range fm.patches {
