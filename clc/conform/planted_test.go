@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/spv2nir/spv2nir/clc/conform"
+	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -123,7 +124,11 @@ func TestCatchesPlantedFaults(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			o := conform.Options{Names: []string{test.overload}}
 			o.Compile.Target.Math = nir.NativeFmod
-			if sound := only(t, o); sound.Status != conform.Passed {
+			sound := only(t, o)
+			if sound.Status == conform.Skipped {
+				testenv.Missing(t, "libclc", "libclc-15")
+			}
+			if sound.Status != conform.Passed {
 				t.Fatalf("without the fault: %+v", sound)
 			}
 			o.Transform = func(s *nir.Shader) error {
