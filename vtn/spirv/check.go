@@ -33,7 +33,8 @@ var (
 
 // Check reports whether the instruction has the words that the grammar asks of its opcode, and
 // so whether the opcode's view is safe to use. An unknown opcode passes, and an unknown enumerant
-// may have any parameters: what is unknown is for the caller to refuse.
+// may have any parameters: what is unknown is for the caller to refuse. OpConstantNull alone may
+// have words after its last operand, because LLVM emits it so.
 func (in Inst) Check() error {
 	s := in.Op().shape()
 	extra := len(in) - int(s.required)
@@ -92,8 +93,7 @@ func checkOperands(e *grammar.Entry, words []uint32) error {
 		return nil
 	}
 	w := walker{rest: words}
-	// LLVM's back end may leave a null constant the operands of a composite.
-	if w.operands(e.Operands); w.err == nil && len(w.rest) > 0 && Op(e.Value) != OpConstantNull {
+	if w.operands(e.Operands); w.err == nil && len(w.rest) > 0 && !allowsSpareWords(e) {
 		w.err = errTooMany
 	}
 	if w.err != nil {
@@ -101,6 +101,10 @@ func checkOperands(e *grammar.Entry, words []uint32) error {
 	}
 	return nil
 }
+
+// allowsSpareWords holds for a null constant, which LLVM's back end may leave the operands of a
+// composite. It compares entries, because extended instructions reuse the numbers of opcodes.
+func allowsSpareWords(e *grammar.Entry) bool { return e == grammar.Core.Find(uint32(OpConstantNull)) }
 
 func allIDs(operands []grammar.Operand) bool {
 	for _, o := range operands {

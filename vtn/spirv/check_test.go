@@ -2,6 +2,7 @@ package spirv
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/spv2nir/spv2nir/internal/grammar"
@@ -22,4 +23,24 @@ func TestShortcutsAgreeWithTheGrammar(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOnlyANullConstantMayHaveSpareWords(t *testing.T) {
+	for _, table := range []grammar.Table{grammar.Core, grammar.CL, grammar.GLSL} {
+		for i := range table {
+			e := &table[i]
+			if slices.ContainsFunc(e.Operands, openEnded) {
+				continue
+			}
+			err := checkOperands(e, make([]uint32, len(e.Operands)+8))
+			if (err == nil) != (e.Name == "OpConstantNull") {
+				t.Errorf("%s with spare words: got error %v", e.Name, err)
+			}
+		}
+	}
+}
+
+// openEnded reports whether an operand may take any number of words.
+func openEnded(o grammar.Operand) bool {
+	return o.Count == grammar.Repeated || o.Kind == grammar.KindLiteralContextDependentNumber
 }

@@ -116,6 +116,8 @@ func TestCheck(t *testing.T) {
 		{spirv.OpName, []uint32{1, 0x61, 0}, extra},
 		{spirv.OpPhi, []uint32{1, 2, 3}, missing},
 		{spirv.OpConstant, []uint32{1, 2}, missing},
+		{spirv.OpConstantNull, []uint32{1}, missing},
+		{spirv.OpConstantNull, []uint32{1, 2, 3, 4}, ""},
 		{spirv.OpDecorate, []uint32{1, uint32(spirv.DecorationLinkageAttributes), 0x61}, missing},
 		{spirv.OpDecorate, []uint32{1, 0xfffffff, 1, 2, 3}, ""},
 		{spirv.OpSpecConstantOp, []uint32{1, 2, uint32(spirv.OpIAdd), 3}, missing},
@@ -200,7 +202,8 @@ func FuzzRead(f *testing.F) {
 			if text := in.String(); strings.ContainsAny(text, "\n\x1b") {
 				t.Errorf("the text %q is not one plain line", text)
 			}
-			if in.Check() == nil && in.Op().Known() && strings.Contains(in.String(), " !") && !strings.Contains(in.String(), `"`) {
+			strict := in.Op().Known() && in.Op() != spirv.OpConstantNull
+			if strict && in.Check() == nil && strings.Contains(in.String(), " !") && !strings.Contains(in.String(), `"`) {
 				t.Errorf("%v passes the check, but does not fit the grammar", in)
 			}
 			offset += len(in)
