@@ -1,0 +1,74 @@
+// Package scalar builds the functions of OpenCL.std as IR, one lane at a time.
+//
+// Each function has one source, which serves float and double on every target; half goes through
+// float. Its error is within the bound of the OpenCL SPIR-V Environment specification, with or
+// without a fused multiply-add and with or without denormals.
+package scalar
+
+import "github.com/spv2nir/spv2nir/nir"
+
+// A Precision says which of the specification's error bounds a function keeps.
+type Precision uint8
+
+// The precisions. A double is always computed at [Full].
+const (
+	Full    Precision = iota // the table for the full profile, and every edge case
+	Relaxed                  // the table for unsafe math optimizations
+	Half                     // 8192 ULP, as for half_sin and its kin
+)
+
+// Options choose among the forms of a function.
+type Options struct {
+	Target    nir.Target
+	Precision Precision
+	// Finite promises that no operand or result is NaN or infinite.
+	Finite bool
+}
+
+// A Kind is the type of an operand or a result.
+type Kind uint8
+
+// The kinds.
+const (
+	None  Kind = iota
+	Float      // as wide as the first operand
+	Int        // signed, of 32 bits
+)
+
+// A Function is a function of OpenCL.std.
+type Function struct {
+	Name     string // as in OpenCL C
+	Operands []Kind // without the pointer that receives the second result
+	Result   Kind
+	Second   Kind // what OpenCL C stores through a pointer, or None
+
+	emit func(e *emitter, args []nir.Value) (result, second nir.Value)
+}
+
+// Lookup returns the function with the given name, or nil. The half_ functions go by their
+// plain names, at the precision [Half].
+func Lookup(name string) *Function {
+	for i := range Functions {
+		if Functions[i].Name == name {
+			return &Functions[i]
+		}
+	}
+	return nil
+}
+
+// Build computes f of scalar operands at the builder's cursor. It may add blocks, and leaves the
+// cursor after them. It neither uses nor changes the builder's flags.
+func (f *Function) Build(b *nir.Builder, options Options, args ...nir.Value) (result, second nir.Value) {
+	flags := b.Flags
+	defer func() { b.Flags = flags }()
+	b.Flags = nir.Exact
+	return f.emit(&emitter{b, options}, args)
+}
+
+type emitter struct {
+	*nir.Builder
+	Options
+}
+
+// Functions lists every function.
+var Functions = []Function{}
