@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -109,11 +109,11 @@ func argKindOf(t *nir.Type) ArgKind {
 // String returns the argument's declaration, much as in OpenCL C.
 func (a Arg) String() string {
 	before := strings.Replace(a.Qualifiers, "restrict", "", 1)
-	words := []string{a.SpaceName(), quote.IfNeeded(before), quote.IfNeeded(a.TypeName)}
+	words := []string{a.SpaceName(), diag.Quote(before), diag.Quote(a.TypeName)}
 	if before != a.Qualifiers {
 		words = append(words, "restrict")
 	}
-	return strings.Join(strings.Fields(strings.Join(append(words, quote.IfNeeded(a.Name)), " ")), " ")
+	return strings.Join(strings.Fields(strings.Join(append(words, diag.Quote(a.Name)), " ")), " ")
 }
 
 // SpaceName returns OpenCL C's word for Space, or nothing if the argument is no pointer.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/spv2nir/spv2nir/internal/align"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -83,7 +83,7 @@ func layOutData(s *nir.Shader, placed bool) (Data, error) {
 	var end int64
 	for _, v := range vars {
 		if !placed {
-			v.Offset, v.Placed = align.Up(end, v.Alignment()), true
+			v.Offset, v.Placed = numeric.AlignUp(end, v.Alignment()), true
 		}
 		if end = v.Offset + v.Type.Size(); end > room {
 			return Data{}, fmt.Errorf("%w: program-scope variables do not fit %d-bit addresses", nir.ErrLimit, s.PointerBits)

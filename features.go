@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -164,7 +164,7 @@ func firstUse(e *nir.Entry, sought nir.Features, clean map[*nir.Func]bool) (foun
 				continue
 			}
 			if pos := v.Pos(); pos.Line != 0 {
-				return found, fmt.Sprintf("%v at %s:%d", v.Op(), quote.IfNeeded(pos.File), pos.Line)
+				return found, fmt.Sprintf("%v at %s:%d", v.Op(), diag.Quote(pos.File), pos.Line)
 			}
 			return found, fmt.Sprintf("%v in %q", v.Op(), f.Name)
 		}

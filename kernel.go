@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/align"
-	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/internal/diag"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/printf"
 )
@@ -50,7 +50,7 @@ func (k *Kernel) String() string {
 	for i, a := range k.Args {
 		args[i] = a.String()
 	}
-	return quote.IfNeeded(k.Name) + "(" + strings.Join(args, ", ") + ")"
+	return diag.Quote(k.Name) + "(" + strings.Join(args, ", ") + ")"
 }
 
 // A featureCache keeps what the instructions of each function need, as many kernels may share it.
@@ -119,5 +119,5 @@ func place(size int64, v *nir.Variable) int64 {
 	if v.Placed {
 		return max(size, v.Offset+v.Type.Size())
 	}
-	return min(align.Up(size, v.Alignment())+v.Type.Size(), 1<<60)
+	return min(numeric.AlignUp(size, v.Alignment())+v.Type.Size(), 1<<60)
 }

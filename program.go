@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn"
 )
@@ -94,9 +94,9 @@ func (p *Program) kernelNamed(name string) (string, error) {
 	case slices.Contains(p.kernels, name):
 		return name, nil
 	case name == "":
-		return "", fmt.Errorf("%w: the program has several kernels%s", nir.ErrInvalid, suggest.Hint(name, p.kernels))
+		return "", fmt.Errorf("%w: the program has several kernels%s", nir.ErrInvalid, diag.Hint(name, p.kernels))
 	}
-	return "", fmt.Errorf("%w: no kernel is named %q%s", nir.ErrInvalid, name, suggest.Hint(name, p.kernels))
+	return "", fmt.Errorf("%w: no kernel is named %q%s", nir.ErrInvalid, name, diag.Hint(name, p.kernels))
 }
 
 // checkSpec refuses a value for a constant that the program does not have.

@@ -1,6 +1,6 @@
 package nir
 
-import "github.com/spv2nir/spv2nir/internal/floatbits"
+import "github.com/spv2nir/spv2nir/internal/numeric"
 
 // Const adds a constant with one lane for each value. Bits beyond the bit size are dropped.
 func (b *Builder) Const(bits int, lanes ...uint64) Value {
@@ -31,7 +31,7 @@ func (b *Builder) ImmBool(truth bool) Value { return b.Const(1, uint64(b.f.encod
 // ImmFloat adds the floating-point constant of 16, 32 or 64 bits that is nearest to x.
 func (b *Builder) ImmFloat(bits int, x float64) Value {
 	require(bits == 16 || bits == 32 || bits == 64, "no floating-point type has that size")
-	return b.Const(bits, floatbits.Encode(x, bits))
+	return b.Const(bits, numeric.FloatBits(x, bits))
 }
 
 // Zero adds a constant with no bit set.

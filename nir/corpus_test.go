@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/randir"
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
@@ -53,7 +53,7 @@ func TestModulesSurviveBothForms(t *testing.T) {
 
 func TestRandomTreesSurviveBothForms(t *testing.T) {
 	for seed := range uint64(50) {
-		s := randir.Kernel(seed, randir.Options{})
+		s := nirtest.RandomKernel(seed, nirtest.RandomOptions{})
 		roundTrip(t, s)
 		if err := pass.Run(t.Context(), s, pass.Options{}, "structurize"); err != nil {
 			t.Fatal(err)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/printf"
 )
 
@@ -119,7 +119,7 @@ func (s *symbols[T]) checkDeclared(p *parser, what string) {
 		}
 	}
 	sym := s.inOrder[i]
-	p.fail(sym.at, "the %s %s is not declared%s", what, sym.label, suggest.Hint(clip(sym.label.name), names))
+	p.fail(sym.at, "the %s %s is not declared%s", what, sym.label, diag.Hint(clip(sym.label.name), names))
 }
 
 func (p *parser) header() {
@@ -168,7 +168,7 @@ func (p *parser) unknown(what string, known []string) {
 	if word == "" {
 		p.expected("the " + what)
 	}
-	p.fail(at, "unknown %s %q%s", what, word, suggest.Hint(word, known))
+	p.fail(at, "unknown %s %q%s", what, word, diag.Hint(word, known))
 }
 
 func (p *parser) longString() {

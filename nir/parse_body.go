@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 )
 
 // A parsedBody is what is left to do for a function once all that it names has been declared.
@@ -64,7 +64,7 @@ func (n *localNames) checkDefined(p *parser) {
 		}
 	}
 	name := clip(n.entries[i].name)
-	p.fail(n.entries[i].at, "%s is not defined in this function%s", name, suggest.Hint(name, names))
+	p.fail(n.entries[i].at, "%s is not defined in this function%s", name, diag.Hint(name, names))
 }
 
 // A bodyParser reads one function's statements straight into its records.

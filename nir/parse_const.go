@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 )
 
 // lane reads the bits of an integer, a truth value or a float. A decimal integer is taken for a float if asFloat.
@@ -40,10 +40,10 @@ func (p *parser) floatLane(at int, token string, bits int) (lane uint64, isNaN b
 	}
 	x, err := strconv.ParseFloat(token, precision)
 	if isNaN = math.IsNaN(x); isNaN {
-		x = floatbits.NaN()
+		x = numeric.NaN()
 	}
-	lane = floatbits.Encode(x, bits)
-	if err != nil || bits < 16 || math.IsInf(floatbits.Decode(lane, bits), 0) != math.IsInf(x, 0) {
+	lane = numeric.FloatBits(x, bits)
+	if err != nil || bits < 16 || math.IsInf(numeric.FloatFromBits(lane, bits), 0) != math.IsInf(x, 0) {
 		p.fail(at, "%s is no number that fits in %d bits", clip(token), bits)
 	}
 	return lane, isNaN
@@ -53,7 +53,7 @@ func (p *parser) floatLane(at int, token string, bits int) (lane uint64, isNaN b
 func (p *parser) reading(want uint64, bits int) {
 	at := p.start()
 	lane, isNaN := p.lane(bits, false)
-	if lane != want && (!isNaN || !math.IsNaN(floatbits.Decode(want, bits))) {
+	if lane != want && (!isNaN || !math.IsNaN(numeric.FloatFromBits(want, bits))) {
 		p.fail(at, "this is %s, not %s; it is enough to write one side of the \"=\"", hexLane(lane, bits), hexLane(want, bits))
 	}
 }

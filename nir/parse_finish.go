@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/align"
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 )
 
 // finish fills in what the text leaves out, and validates the result.
@@ -39,7 +39,7 @@ func placeArgs(e *Entry) {
 	for _, arg := range e.Args {
 		v := arg.Var
 		if !v.Placed {
-			v.Offset, v.Placed = align.Up(end, v.Alignment()), true
+			v.Offset, v.Placed = numeric.AlignUp(end, v.Alignment()), true
 		}
 		end = max(end, v.Offset+v.Type.size)
 	}
@@ -115,7 +115,7 @@ func (p *parser) fieldNumber(t *Type, name string, at int) uint32 {
 	}
 	i, ok := p.fields[t][name]
 	if !ok && p.err == nil {
-		p.fail(at, "%q has no field %q%s", clip(t.String()), clip(name), suggest.Hint(clip(name), slices.Sorted(maps.Keys(p.fields[t]))))
+		p.fail(at, "%q has no field %q%s", clip(t.String()), clip(name), diag.Hint(clip(name), slices.Sorted(maps.Keys(p.fields[t]))))
 	}
 	return uint32(i)
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 )
 
 // A statement is an instruction as written. What it leaves out is inferred once the text has been read.
@@ -92,7 +92,7 @@ func (p *parser) op() (op Op, size int) {
 	for op := Op(1); op < NumOps; op++ {
 		names = append(names, op.String())
 	}
-	p.fail(at, "unknown op %q%s", clip(word), suggest.Hint(clip(word), names))
+	p.fail(at, "unknown op %q%s", clip(word), diag.Hint(clip(word), names))
 	return 0, 0
 }
 

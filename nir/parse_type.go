@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 )
 
 type arrayKey struct {
@@ -110,7 +110,7 @@ func (p *parser) structUse() *Type {
 		names = append(names, known.name)
 	}
 	slices.Sort(names)
-	p.fail(at, "no struct %s is declared before this line%s", l, suggest.Hint(clip(l.name), names))
+	p.fail(at, "no struct %s is declared before this line%s", l, diag.Hint(clip(l.name), names))
 	return BoolType()
 }
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 )
 
 func hexLane(lane uint64, bits int) string {
@@ -31,7 +31,7 @@ func formatFloat(x float64, bits int) string {
 
 // looksFloat guesses how a constant is meant whose uses do not tell: a float of everyday size is an odd integer.
 func looksFloat(lane uint64, bits int) bool {
-	x := math.Abs(floatbits.Decode(lane, bits))
+	x := math.Abs(numeric.FloatFromBits(lane, bits))
 	return bits >= 32 && 1e-9 < x && x < 1e9
 }
 
@@ -51,7 +51,7 @@ func (p *bodyPrinter) constant(v Value) {
 		case bits == 1:
 			exact = append(exact, strconv.FormatBool(lane != 0))
 		case isFloat:
-			exact, meant = append(exact, hexLane(lane, bits)), append(meant, formatFloat(floatbits.Decode(lane, bits), bits))
+			exact, meant = append(exact, hexLane(lane, bits)), append(meant, formatFloat(numeric.FloatFromBits(lane, bits), bits))
 			plain = false
 		default:
 			exact, meant = append(exact, hexLane(lane, bits)), append(meant, strconv.FormatInt(signedLane(lane, bits), 10))
@@ -154,7 +154,7 @@ func (p *printer) data(data []byte, unit *Type) {
 		var word [8]byte
 		copy(word[:], data[i*size:][:size])
 		lane := binary.LittleEndian.Uint64(word[:])
-		if x := floatbits.Decode(lane, bits); unit.kind == KindFloat && !math.IsNaN(x) {
+		if x := numeric.FloatFromBits(lane, bits); unit.kind == KindFloat && !math.IsNaN(x) {
 			p.put(" ", formatFloat(x, bits))
 		} else {
 			p.put(" ", hexLane(lane, bits))

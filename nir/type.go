@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/align"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 )
 
 // A Type describes an object in memory, with its layout. Types never change, so shaders may
@@ -161,12 +161,12 @@ func StructType(name string, fields []Field, packed bool) *Type {
 	size, alignment := int64(0), 1
 	for i, field := range fields {
 		if !packed {
-			size, alignment = align.Up(size, field.Type.Align()), max(alignment, field.Type.Align())
+			size, alignment = numeric.AlignUp(size, field.Type.Align()), max(alignment, field.Type.Align())
 		}
 		fields[i].Offset = size
 		size = min(size+field.Type.size, maxSize)
 	}
-	return ExplicitStructType(name, fields, align.Up(size, alignment), alignment)
+	return ExplicitStructType(name, fields, numeric.AlignUp(size, alignment), alignment)
 }
 
 // ExplicitStructType returns a struct type with the given offsets, size and alignment. It keeps fields.

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/spv2nir/spv2nir/internal/property"
+	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -48,7 +48,7 @@ func spell(t *nir.Type) string {
 
 func TestEqualIsStructural(t *testing.T) {
 	equalAggregates := 0
-	property.Check(t, 100, func(t *rapid.T) {
+	testenv.Property(t, 100, func(t *rapid.T) {
 		types, spelled := make([]*nir.Type, 40), make([]string, 40)
 		for i := range types {
 			types[i] = drawType(t, 2)

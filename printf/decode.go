@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 )
 
 // NewBuffer returns an empty buffer of size bytes, at least 4, as a device should first see it.
@@ -132,7 +132,7 @@ func (c *Conversion) laneSize(argSize int) (size int, ok bool) {
 func (c *Conversion) convert(lane uint64, size int, info *Info) (field, error) {
 	switch {
 	case c.isFloat():
-		return c.float(floatbits.Decode(lane, 8*size)), nil
+		return c.float(numeric.FloatFromBits(lane, 8*size)), nil
 	case c.Verb == 'c':
 		return field{text: []byte{byte(lane)}}, nil
 	case c.Verb == 'p':

@@ -10,7 +10,7 @@ package printf
 import (
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/align"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 )
 
 // Info describes one call of printf. It does not change once a shader refers to it.
@@ -32,4 +32,4 @@ func (i *Info) stringAt(offset int) string {
 
 const wordSize = 4
 
-func padded(size int) int { return align.Up(size, wordSize) }
+func padded(size int) int { return numeric.AlignUp(size, wordSize) }

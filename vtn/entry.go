@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
@@ -37,7 +37,7 @@ func (s *scope) selectEntries() (selected []entryPoint, err error) {
 		panic(unsupportedf("%q is a %s entry point, and only compute ones can be translated%s", other.name, other.model, hint))
 	}
 	if at = 0; s.options.Entry != "" && selected == nil {
-		panic(invalidf("the module has no entry point %q%s", s.options.Entry, suggest.Hint(s.options.Entry, s.Entries())))
+		panic(invalidf("the module has no entry point %q%s", s.options.Entry, diag.Hint(s.options.Entry, s.Entries())))
 	}
 	return selected, nil
 }

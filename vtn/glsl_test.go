@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/internal/spvtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
@@ -190,8 +190,8 @@ var floatCodecs = []floatCodec{
 	},
 	{
 		"f16", 11, -24,
-		func(b []byte, x float64) { binary.LittleEndian.PutUint16(b, half.FromFloat64(x)) },
-		func(b []byte) float64 { return half.ToFloat64(binary.LittleEndian.Uint16(b)) },
+		func(b []byte, x float64) { binary.LittleEndian.PutUint16(b, numeric.HalfBits(x)) },
+		func(b []byte) float64 { return numeric.HalfFromBits(binary.LittleEndian.Uint16(b)) },
 	},
 }
 

@@ -3,7 +3,7 @@ package vtn
 import (
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/align"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
@@ -34,7 +34,7 @@ func (s *scope) newKernel(e entryPoint, fn *function, sourceTypes map[string]str
 		arg.TypeName, typeNames, _ = strings.Cut(typeNames, ",")
 		arg.Qualifiers, qualifiers, _ = strings.Cut(qualifiers, ",")
 
-		v.Offset, v.Placed = align.Up(offset, v.Alignment()), true
+		v.Offset, v.Placed = numeric.AlignUp(offset, v.Alignment()), true
 		offset = v.Offset + v.Type.Size()
 		if offset > s.limits.VariableBytes {
 			panic(overLimit("the size in bytes of the kernel's arguments", offset, "VariableBytes", s.limits.VariableBytes))

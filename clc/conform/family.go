@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/spv2nir/spv2nir/clc"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/internal/grammar"
-	"github.com/spv2nir/spv2nir/internal/suggest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
@@ -170,7 +170,7 @@ func choose(families []*family, names []string) ([][]overload, error) {
 		}
 	}
 	if i := slices.Index(used, false); i >= 0 {
-		return nil, fmt.Errorf("%w %q%s", ErrUnknownName, names[i], suggest.Hint(names[i], knownNames(families)))
+		return nil, fmt.Errorf("%w %q%s", ErrUnknownName, names[i], diag.Hint(names[i], knownNames(families)))
 	}
 	return chosen, nil
 }

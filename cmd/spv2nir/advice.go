@@ -10,9 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/spv2nir/spv2nir/internal/launch"
-	"github.com/spv2nir/spv2nir/internal/quote"
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/cmd/spv2nir/internal/launch"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -25,7 +24,7 @@ func checkHabits(root *cobra.Command, args []string) (*cobra.Command, error) {
 		case args[0] == "version":
 			return root, errors.New("the version is a flag: spv2nir --version")
 		case err == nil && info.Mode().IsRegular() && strings.Contains(args[0], "."):
-			return root, fmt.Errorf("a command goes before the file, as in: spv2nir dump %s", quote.IfNeeded(args[0]))
+			return root, fmt.Errorf("a command goes before the file, as in: spv2nir dump %s", diag.Quote(args[0]))
 		}
 		return root, nil
 	}
@@ -82,7 +81,7 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	meant, _ := suggest.Nearest(unknown.GetSpecifiedName(), names)
+	meant, _ := diag.Nearest(unknown.GetSpecifiedName(), names)
 	for _, s := range synonyms {
 		if s.expected == unknown.GetSpecifiedName() && cmd.Flags().Lookup(s.flag) != nil {
 			meant = s.flag + s.value

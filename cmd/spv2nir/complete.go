@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/internal/diag"
 )
 
 // complete tells the shell's completion how to finish a flag's value.
@@ -30,7 +30,7 @@ func (f *buildFlags) completeKernels(cmd *cobra.Command, args []string, _ string
 		if in, err := f.open(cmd, args[0]); err == nil {
 			defer in.close()
 			for _, name := range in.Kernels() {
-				names = append(names, quote.IfNeeded(name))
+				names = append(names, diag.Quote(name))
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/spv2nir/spv2nir"
-	"github.com/spv2nir/spv2nir/internal/info"
+	"github.com/spv2nir/spv2nir/cmd/spv2nir/internal/info"
 )
 
 func infoCommand() *cobra.Command {

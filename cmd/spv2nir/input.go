@@ -10,10 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/spv2nir/spv2nir"
-	"github.com/spv2nir/spv2nir/internal/launch"
+	"github.com/spv2nir/spv2nir/cmd/spv2nir/internal/launch"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/internal/mapfile"
-	"github.com/spv2nir/spv2nir/internal/quote"
-	"github.com/spv2nir/spv2nir/internal/suggest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn"
 )
@@ -32,7 +31,7 @@ func nameOf(path string) string {
 	if path == stdinPath {
 		return "standard input"
 	}
-	return quote.IfNeeded(path)
+	return diag.Quote(path)
 }
 
 // inFile says which file an error is about.
@@ -134,5 +133,5 @@ func findConstant(constants []vtn.SpecConstant, key string) (vtn.SpecConstant, e
 		keys = append(keys, id, c.Name)
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return key == "" })
-	return vtn.SpecConstant{}, fmt.Errorf("there is no such specialization constant%s", suggest.Hint(key, keys))
+	return vtn.SpecConstant{}, fmt.Errorf("there is no such specialization constant%s", diag.Hint(key, keys))
 }

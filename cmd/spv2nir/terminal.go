@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/internal/diag"
 )
 
 // The colours, as a terminal numbers them.
@@ -73,7 +73,7 @@ func (p *progress) step(name string) {
 	}
 	p.next, p.shown = time.Now().Add(interval), true
 	bar := strings.Repeat("#", barWidth*p.done/max(p.total, p.done))
-	line := fmt.Sprintf("[%-*s] %d/%d %s", barWidth, bar, p.done, p.total, quote.IfNeeded(name))
+	line := fmt.Sprintf("[%-*s] %d/%d %s", barWidth, bar, p.done, p.total, diag.Quote(name))
 	fmt.Fprintf(p.w, "\r%-*.*s", p.width-1, p.width-1, line)
 }
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -18,7 +18,7 @@ func choose(what, word string, names []string) (int, error) {
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, word) }); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("no %s is named %q%s", what, word, suggest.Hint(word, names))
+	return 0, fmt.Errorf("no %s is named %q%s", what, word, diag.Hint(word, names))
 }
 
 // isNamed reports whether an enumeration's String gave a name, and not a number for want of one.

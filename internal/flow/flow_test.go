@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/spv2nir/spv2nir/internal/flow"
-	"github.com/spv2nir/spv2nir/internal/property"
+	"github.com/spv2nir/spv2nir/internal/testenv"
 )
 
 // edges has the successors of each node.
@@ -48,7 +48,7 @@ func drawEdges(t *rapid.T) edges {
 
 func TestAgainstTheDefinitions(t *testing.T) {
 	var g flow.Graph // one for all, as its users have it
-	property.Check(t, 4000, func(t *rapid.T) {
+	testenv.Property(t, 4000, func(t *rapid.T) {
 		e := drawEdges(t)
 		entry := rapid.Int32Range(0, int32(min(len(e)-1, 2))).Draw(t, "entry")
 		t.Logf("the graph is %v", e)

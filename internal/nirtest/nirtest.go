@@ -1,4 +1,5 @@
-// Package nirtest helps tests that start from the IR's text form.
+// Package nirtest gives tests their IR: parsed from the text form, or made at random to see that a
+// pass keeps results as they are.
 package nirtest
 
 import (

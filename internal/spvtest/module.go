@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/internal/spvasm"
 )
 
@@ -169,7 +169,7 @@ func (l literal) bits(tb testing.TB, lane int) *big.Int {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return new(big.Int).SetUint64(floatbits.Encode(x, l.width))
+	return new(big.Int).SetUint64(numeric.FloatBits(x, l.width))
 }
 
 // Bytes returns literals, separated by spaces, as they lie in memory without padding.

@@ -3,7 +3,7 @@ package alu
 import (
 	"math"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 )
 
 // A float is what floating-point ops compute in. Halves use float64: it has more than twice their
@@ -11,12 +11,12 @@ import (
 type float interface{ float32 | float64 }
 
 // How the generated loops read and write each format.
-func fromHalf(x uint64) float64    { return half.ToFloat64(uint16(x)) }
+func fromHalf(x uint64) float64    { return numeric.HalfFromBits(uint16(x)) }
 func fromSingle(x uint64) float32  { return math.Float32frombits(uint32(x)) }
 func fromFlushed(x uint64) float32 { return fromSingle(flush(x)) }
 func fromDouble(x uint64) float64  { return math.Float64frombits(x) }
 
-func toHalf(x float64) uint64    { return uint64(half.FromFloat64(x)) }
+func toHalf(x float64) uint64    { return uint64(numeric.HalfBits(x)) }
 func toSingle(x float32) uint64  { return uint64(math.Float32bits(x)) }
 func toFlushed(x float32) uint64 { return flush(toSingle(x)) }
 func toDouble(x float64) uint64  { return math.Float64bits(x) }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/alu"
 )
@@ -150,11 +150,11 @@ func reductionIdentity(op nir.Op, bits int) uint64 {
 	case nir.IMax:
 		return 1 << (bits - 1)
 	case nir.FMul:
-		return floatbits.Encode(1, bits)
+		return numeric.FloatBits(1, bits)
 	case nir.FMin:
-		return floatbits.Encode(math.Inf(1), bits)
+		return numeric.FloatBits(math.Inf(1), bits)
 	case nir.FMax:
-		return floatbits.Encode(math.Inf(-1), bits)
+		return numeric.FloatBits(math.Inf(-1), bits)
 	}
 	return 0
 }

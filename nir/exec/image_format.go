@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -174,7 +174,7 @@ func (e encoding) limits(bits uint8) (least, most float64) {
 
 func (e encoding) decode(raw uint64, bits uint8) float64 {
 	if e == floating {
-		return floatbits.Decode(raw, int(bits))
+		return numeric.FloatFromBits(raw, int(bits))
 	}
 	x := float64(raw)
 	if e == snorm || e == signedInt {
@@ -191,7 +191,7 @@ func (e encoding) decode(raw uint64, bits uint8) float64 {
 func (e encoding) encode(x float64, bits uint8) uint64 {
 	switch {
 	case e == floating:
-		return floatbits.Encode(x, int(bits))
+		return numeric.FloatBits(x, int(bits))
 	case math.IsNaN(x):
 		return 0
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spv2nir/spv2nir/internal/align"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -121,7 +121,7 @@ func (s space) extended() space {
 
 // add gives o an address. The gaps shrink with the square of their number, to a quarter of the space in all.
 func (s *space) add(o *object, alignment int) error {
-	base := align.Up(s.next, alignment)
+	base := numeric.AlignUp(s.next, alignment)
 	if base >= s.end || o.size >= s.end-base {
 		return errorf(nir.ErrLimit, "%s, of %d bytes, does not fit in the addresses for %s", o, o.size, s.what)
 	}

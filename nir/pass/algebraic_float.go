@@ -3,7 +3,7 @@ package pass
 import (
 	"math"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -13,7 +13,7 @@ import (
 // floatOf returns the number that every lane of x is, if x is such a constant.
 func floatOf(x nir.Value) (c float64, ok bool) {
 	bits, ok := x.Uint()
-	return floatbits.Decode(bits, x.Bits()), ok
+	return numeric.FloatFromBits(bits, x.Bits()), ok
 }
 
 // isFloat tells the two zeros apart.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spv2nir/spv2nir/internal/align"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -42,7 +42,7 @@ type ioBlock struct {
 }
 
 func (b *ioBlock) add(v *nir.Variable) (offset int64) {
-	offset = align.Up(b.size, v.Alignment())
+	offset = numeric.AlignUp(b.size, v.Alignment())
 	b.size, b.align = min(offset+v.Type.Size(), maxSize), max(b.align, v.Alignment())
 	return offset
 }

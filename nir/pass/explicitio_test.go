@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/spv2nir/spv2nir/internal/nirtest"
-	"github.com/spv2nir/spv2nir/internal/randir"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
 )
@@ -15,7 +14,7 @@ import (
 func TestExplicitIOKeepsResults(t *testing.T) {
 	formats := []nir.AddressFormats{{}, {Global: nir.AddressGlobal32}, {Shared: nir.AddressGlobal64, Scratch: nir.AddressGlobal64}}
 	for seed := range uint64(60) {
-		randir.Check(t, seed, randir.Options{PointerBits: 32 << (seed % 2)}, func(s *nir.Shader) {
+		nirtest.CheckRandom(t, seed, nirtest.RandomOptions{PointerBits: 32 << (seed % 2)}, func(s *nir.Shader) {
 			o := pass.Options{Validate: true, Target: nir.Target{Addresses: formats[seed%3]}}
 			if err := pass.Run(t.Context(), s, o, "structurize", "explicit-io"); err != nil {
 				t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/half"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/alu"
 )
@@ -135,7 +135,7 @@ func hardFloat(r *rand.Rand, bits int) uint64 {
 func floatFromBits(x uint64, bits int) float64 {
 	switch bits {
 	case 16:
-		return half.ToFloat64(uint16(x))
+		return numeric.HalfFromBits(uint16(x))
 	case 32:
 		return float64(math.Float32frombits(uint32(x)))
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/randir"
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
 	"github.com/spv2nir/spv2nir/nir/pass"
@@ -114,7 +114,7 @@ func TestEachLoweringKeepsResults(t *testing.T) {
 	for _, l := range targetLowerings {
 		t.Run(l.flag.String(), func(t *testing.T) {
 			for seed := range uint64(30) {
-				randir.Check(t, seed, randir.Options{PointerBits: 32 << (seed % 2)}, func(s *nir.Shader) {
+				nirtest.CheckRandom(t, seed, nirtest.RandomOptions{PointerBits: 32 << (seed % 2)}, func(s *nir.Shader) {
 					applyLowerings(t, l.flag, s.Funcs...)
 					checkLowered(t, l.flag, s.Funcs...)
 					if applyLowerings(t, l.flag, s.Funcs...) {
@@ -129,7 +129,7 @@ func TestEachLoweringKeepsResults(t *testing.T) {
 func TestLowerLeavesNothingThatWasAskedAway(t *testing.T) {
 	for seed := range uint64(2 * (everyLowering + 1)) {
 		asked := min(nir.Lowerings(seed), everyLowering)
-		randir.Check(t, seed, randir.Options{Blocks: 6}, func(s *nir.Shader) {
+		nirtest.CheckRandom(t, seed, nirtest.RandomOptions{Blocks: 6}, func(s *nir.Shader) {
 			o := pass.Options{Target: nir.Target{Lower: asked}}
 			if err := pass.Lower(t.Context(), s, o); err != nil {
 				t.Fatal(err)
@@ -145,7 +145,7 @@ func TestLowerLeavesNothingThatWasAskedAway(t *testing.T) {
 
 func TestLoweringHonoursItsLimit(t *testing.T) {
 	for _, name := range []string{"scalarize", "lower-int64"} {
-		err := pass.Run(t.Context(), randir.Kernel(1, randir.Options{}), pass.Options{Limits: nir.Limits{Instructions: 50}}, name)
+		err := pass.Run(t.Context(), nirtest.RandomKernel(1, nirtest.RandomOptions{}), pass.Options{Limits: nir.Limits{Instructions: 50}}, name)
 		if !errors.Is(err, nir.ErrLimit) {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -154,7 +154,7 @@ func TestLoweringHonoursItsLimit(t *testing.T) {
 
 func TestLoweringsKeepTheTree(t *testing.T) {
 	for seed := range uint64(10) {
-		randir.Check(t, seed, randir.Options{NoCalls: true}, func(s *nir.Shader) {
+		nirtest.CheckRandom(t, seed, nirtest.RandomOptions{NoCalls: true}, func(s *nir.Shader) {
 			f := s.Funcs[0]
 			pass.Structurize(f)
 			applyLowerings(t, everyLowering, f)
@@ -167,7 +167,7 @@ func TestLoweringsKeepTheTree(t *testing.T) {
 
 func TestScalarize(t *testing.T) {
 	for seed := range uint64(40) {
-		randir.Check(t, seed, randir.Options{}, func(s *nir.Shader) {
+		nirtest.CheckRandom(t, seed, nirtest.RandomOptions{}, func(s *nir.Shader) {
 			for _, f := range s.Funcs {
 				runOn(t, []string{"scalarize"}, f)
 				for v := range f.Values() {

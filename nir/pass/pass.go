@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -102,7 +102,7 @@ func Lower(ctx context.Context, s *nir.Shader, o Options) error {
 func Run(ctx context.Context, s *nir.Shader, o Options, names ...string) error {
 	for _, name := range names {
 		if indexOf(name) < 0 {
-			return fmt.Errorf("%w: unknown pass %q%s", nir.ErrInvalid, name, suggest.Hint(name, Names()))
+			return fmt.Errorf("%w: unknown pass %q%s", nir.ErrInvalid, name, diag.Hint(name, Names()))
 		}
 	}
 	s.FlushDenormals = s.FlushDenormals || o.Target.FlushDenormals

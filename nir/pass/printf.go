@@ -3,7 +3,7 @@ package pass
 import (
 	"context"
 
-	"github.com/spv2nir/spv2nir/internal/align"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/printf"
 )
@@ -48,7 +48,7 @@ func recordWriter(reserve *nir.Func, args nir.Value, format int) *nir.Func {
 	fields := args.Type().Fields()
 	offsets := append(make([]int64, 0, len(fields)+1), 4)
 	for i, field := range fields {
-		offsets = append(offsets, offsets[i]+align.Up(field.Type.Size(), 4))
+		offsets = append(offsets, offsets[i]+numeric.AlignUp(field.Type.Size(), 4))
 	}
 
 	f := nir.NewFunc("", reserve.PointerBits())

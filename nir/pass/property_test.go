@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/randir"
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
 	"github.com/spv2nir/spv2nir/nir/pass"
@@ -29,8 +29,8 @@ var randomPrograms = []struct {
 	make  func(seed uint64) *nir.Shader
 }{
 	{"general", 30, func(seed uint64) *nir.Shader {
-		o := randir.Options{Blocks: 2 + int(seed%24), Statements: 1 + int(seed%5), PointerBits: 32 << (seed % 2), Reducible: seed%3 == 0}
-		return randir.Kernel(seed, o)
+		o := nirtest.RandomOptions{Blocks: 2 + int(seed%24), Statements: 1 + int(seed%5), PointerBits: 32 << (seed % 2), Reducible: seed%3 == 0}
+		return nirtest.RandomKernel(seed, o)
 	}},
 	{"expressions", 32, expressionKernel},
 	{"type-punning", 40, punningKernel},
@@ -121,7 +121,7 @@ func TestPassesOnDamagedPrograms(t *testing.T) {
 	compared := 0
 	for seed := range 150 * *seedScale {
 		r, undefine := rand.New(rand.NewPCG(seed, 2)), seed%2 == 0
-		s := randir.Kernel(seed, randir.Options{Blocks: 4 + int(seed%40), Statements: 1})
+		s := nirtest.RandomKernel(seed, nirtest.RandomOptions{Blocks: 4 + int(seed%40), Statements: 1})
 		damage(s, r, undefine)
 		want, runErr := tryOutputOf(t, s, 10_000)
 		for _, name := range []string{oneOf(r, optimizations...), oneOf(r, optimizations...), "lower"} {

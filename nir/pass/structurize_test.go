@@ -5,7 +5,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/randir"
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
 )
@@ -38,11 +38,11 @@ func structurizeWithin(t *testing.T, f *nir.Func, factor int) {
 
 func TestStructurizeKeepsResults(t *testing.T) {
 	for seed := range uint64(240) {
-		o := randir.Options{Blocks: 2 + int(seed%50), Statements: 1, NoCalls: true}
+		o := nirtest.RandomOptions{Blocks: 2 + int(seed%50), Statements: 1, NoCalls: true}
 		if seed%100 == 99 {
 			o.Blocks = 1500
 		}
-		randir.Check(t, seed, o, func(s *nir.Shader) {
+		nirtest.CheckRandom(t, seed, o, func(s *nir.Shader) {
 			if seed%2 == 1 { // more phis, and blocks with nothing else
 				if err := pass.Lower(t.Context(), s, pass.Options{}); err != nil {
 					t.Fatal(err)
@@ -93,7 +93,7 @@ func naturalDepths(f *nir.Func) map[nir.Block]int {
 // into a loop would be reached in different iterations.
 func TestStructurizeKeepsBarriersInTheirLoops(t *testing.T) {
 	for seed := range uint64(300) {
-		f := randir.Kernel(seed, randir.Options{Blocks: 30, Statements: 1, Reducible: true, NoCalls: true, NoLocals: true}).Funcs[0]
+		f := nirtest.RandomKernel(seed, nirtest.RandomOptions{Blocks: 30, Statements: 1, Reducible: true, NoCalls: true, NoLocals: true}).Funcs[0]
 		depths, want := naturalDepths(f), map[nir.Value]int{}
 		for b := range f.Blocks() {
 			b.SetMerge(nir.Block{}, nir.Block{})
@@ -248,7 +248,7 @@ func TestStructurizeIsCancelledInsideAFunction(t *testing.T) {
 func BenchmarkStructurize100kBlocks(b *testing.B) {
 	funcs := map[string]func() *nir.Func{
 		"random": func() *nir.Func {
-			return randir.Kernel(0, randir.Options{Blocks: 200_000, Statements: 1, NoCalls: true}).Funcs[0]
+			return nirtest.RandomKernel(0, nirtest.RandomOptions{Blocks: 200_000, Statements: 1, NoCalls: true}).Funcs[0]
 		},
 	}
 	for name, build := range hardGraphs {

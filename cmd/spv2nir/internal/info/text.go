@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -19,7 +19,7 @@ func (p page) heading(text string) { fmt.Fprint(p, "\f", text, "\f") }
 
 func (p page) row(cells ...string) {
 	for i, cell := range cells {
-		cells[i] = quote.IfNeeded(cell)
+		cells[i] = diag.Quote(cell)
 	}
 	fmt.Fprint(p, "  ", strings.TrimRight(strings.Join(cells, "\t"), "\t"), "\n")
 }

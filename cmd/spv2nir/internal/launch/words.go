@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/spv2nir/spv2nir"
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 )
 
 // parseWord reads an argument of the command line, like "1,2,3" or "uint:zeros=16". The parameter
@@ -45,7 +45,7 @@ func parseWord(word string, param spv2nir.Arg, limit int64) (a Arg, err error) {
 	case form == "zeros" || form == "range":
 		err = a.fill(form, operand, limit)
 	default:
-		err = fmt.Errorf("no form of argument is named %q%s", form, suggest.Hint(form, []string{"zeros", "range", "hex", "file", "local"}))
+		err = fmt.Errorf("no form of argument is named %q%s", form, diag.Hint(form, []string{"zeros", "range", "hex", "file", "local"}))
 	}
 	return a, err
 }

@@ -1,4 +1,4 @@
-package randir
+package nirtest
 
 import "github.com/spv2nir/spv2nir/nir"
 

@@ -1,5 +1,4 @@
-// Package property runs rapid's tests the same way each time.
-package property
+package testenv
 
 import (
 	"flag"
@@ -9,9 +8,9 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Check tries a property on so many cases from a fixed seed, and shrinks the first that fails.
+// Property tries a property on so many cases from a fixed seed, and shrinks the first that fails.
 // The flags -rapid.seed and -rapid.checks choose others.
-func Check(t *testing.T, cases int, holds func(*rapid.T)) {
+func Property(t *testing.T, cases int, holds func(*rapid.T)) {
 	t.Helper()
 	setDefault(t, "rapid.seed", 1)
 	setDefault(t, "rapid.checks", cases)

@@ -1,24 +1,24 @@
-package randir_test
+package nirtest_test
 
 import (
 	"bytes"
 	"testing"
 
-	"github.com/spv2nir/spv2nir/internal/randir"
+	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
 func TestKernelsAreValid(t *testing.T) {
 	for seed := range uint64(300) {
-		o := randir.Options{Blocks: 1 + int(seed%30), PointerBits: 32 << (seed % 2), NoLocals: seed%7 == 0, NoCalls: seed%5 == 0}
-		if err := randir.Kernel(seed, o).Validate(); err != nil {
+		o := nirtest.RandomOptions{Blocks: 1 + int(seed%30), PointerBits: 32 << (seed % 2), NoLocals: seed%7 == 0, NoCalls: seed%5 == 0}
+		if err := nirtest.RandomKernel(seed, o).Validate(); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 	}
 }
 
 func TestSeedDecides(t *testing.T) {
-	text := func(seed uint64) string { return randir.Kernel(seed, randir.Options{}).String() }
+	text := func(seed uint64) string { return nirtest.RandomKernel(seed, nirtest.RandomOptions{}).String() }
 	if first := text(1); first != text(1) || first == text(2) {
 		t.Error("the kernel does not follow from the seed")
 	}
@@ -29,8 +29,8 @@ func TestOutputShowsFaults(t *testing.T) {
 	const kernels = 100
 	noticed := 0
 	for seed := range uint64(kernels) {
-		s := randir.Kernel(seed, randir.Options{Statements: 10})
-		want := randir.Run(t, s)
+		s := nirtest.RandomKernel(seed, nirtest.RandomOptions{Statements: 10})
+		want := nirtest.RunRandom(t, s)
 		for _, f := range s.Funcs {
 			nir.Lower(f, nir.I2I, func(b *nir.Builder, v nir.Value) nir.Value {
 				if v.Bits() < 64 { // 64 bits may be an index
@@ -39,7 +39,7 @@ func TestOutputShowsFaults(t *testing.T) {
 				return v
 			})
 		}
-		if !bytes.Equal(randir.Run(t, s), want) {
+		if !bytes.Equal(nirtest.RunRandom(t, s), want) {
 			noticed++
 		}
 	}

@@ -1,4 +1,4 @@
-package randir
+package nirtest
 
 import (
 	"bytes"
@@ -10,9 +10,9 @@ import (
 	"github.com/spv2nir/spv2nir/nir/exec"
 )
 
-// Run validates a [Kernel], or what passes have made of one, runs it for a few work-items on a
+// RunRandom validates a [RandomKernel], or what passes have made of one, runs it for a few work-items on a
 // fixed input, and returns its output.
-func Run(tb testing.TB, s *nir.Shader) []byte {
+func RunRandom(tb testing.TB, s *nir.Shader) []byte {
 	tb.Helper()
 	if err := s.Validate(); err != nil {
 		tb.Fatal(err)
@@ -44,8 +44,8 @@ func input() (data []byte) {
 	return data
 }
 
-// Check fails the test unless transform keeps the output of the kernel that the seed gives.
-func Check(tb testing.TB, seed uint64, o Options, transform func(*nir.Shader)) {
+// CheckRandom fails the test unless transform keeps the output of the kernel that the seed gives.
+func CheckRandom(tb testing.TB, seed uint64, o RandomOptions, transform func(*nir.Shader)) {
 	tb.Helper()
 	failed := true // stays so if the test ends on the way
 	defer func() {
@@ -53,10 +53,10 @@ func Check(tb testing.TB, seed uint64, o Options, transform func(*nir.Shader)) {
 			tb.Logf("that was the kernel of seed %d with %+v", seed, o)
 		}
 	}()
-	s := Kernel(seed, o)
-	want := Run(tb, s)
+	s := RandomKernel(seed, o)
+	want := RunRandom(tb, s)
 	transform(s)
-	if !bytes.Equal(Run(tb, s), want) {
+	if !bytes.Equal(RunRandom(tb, s), want) {
 		tb.Fatal("the output has changed")
 	}
 	failed = false

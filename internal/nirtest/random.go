@@ -1,9 +1,4 @@
-// Package randir makes random kernels, for testing that a pass keeps results as they are.
-//
-// A kernel ends, never leaves its buffers, and uses nothing whose value is open: its floating-point
-// arithmetic is exact, and every NaN is made the same one before its bits are looked at. So any
-// two right ways to run it give the same bytes.
-package randir
+package nirtest
 
 import (
 	"cmp"
@@ -13,8 +8,8 @@ import (
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// Options shape a kernel. The zero Options give a small one with a bit of everything.
-type Options struct {
+// RandomOptions shape a kernel. The zero RandomOptions give a small one with a bit of everything.
+type RandomOptions struct {
 	Blocks      int  // of the kernel's own function, at most; 12
 	Statements  int  // in a block, on average; 4
 	PointerBits int  // 64
@@ -31,10 +26,14 @@ const (
 	maxVector = 128
 )
 
-// Kernel returns a shader with the entry point "main". Equal arguments give equal shaders.
-func Kernel(seed uint64, o Options) *nir.Shader {
+// RandomKernel returns a shader with the entry point "main". Equal arguments give equal shaders.
+//
+// The kernel ends, never leaves its buffers, and uses nothing whose value is open: its floating-point
+// arithmetic is exact, and every NaN is made the same one before its bits are looked at. So any
+// two right ways to run it give the same bytes.
+func RandomKernel(seed uint64, o RandomOptions) *nir.Shader {
 	o.Blocks, o.Statements, o.PointerBits = cmp.Or(o.Blocks, 12), cmp.Or(o.Statements, 4), cmp.Or(o.PointerBits, 64)
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), Options: o}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), RandomOptions: o}
 	g.types = g.newTypes()
 	if !o.NoCalls {
 		for i := range g.IntN(3) {
@@ -48,7 +47,7 @@ func Kernel(seed uint64, o Options) *nir.Shader {
 
 type generator struct {
 	*rand.Rand
-	Options
+	RandomOptions
 	types   []*nir.Type // few, so that objects of equal type meet
 	helpers []*nir.Func // each calls only those before it
 }

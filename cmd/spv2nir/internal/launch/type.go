@@ -8,9 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/floatbits"
-	"github.com/spv2nir/spv2nir/internal/half"
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -59,7 +58,7 @@ func ParseType(name string) (Type, error) {
 		}
 		names = append(names, s.name+width)
 	}
-	return Type{}, fmt.Errorf("no type is named %.40q%s", name, suggest.Hint(lower, names))
+	return Type{}, fmt.Errorf("no type is named %.40q%s", name, diag.Hint(lower, names))
 }
 
 // TypeOf returns the type of the numbers in t, or the zero Type if they differ. The IR's integers
@@ -197,9 +196,9 @@ func (s *scalar) parseFloat(word string) (uint64, error) {
 	case err != nil || digits[0] == '-' || digits[0] == '+':
 		return 0, fmt.Errorf("%.40q is not a number", word)
 	case math.IsNaN(x):
-		x = floatbits.NaN()
+		x = numeric.NaN()
 	}
-	bits := floatbits.Encode(x, 8*s.size)
+	bits := numeric.FloatBits(x, 8*s.size)
 	if negative {
 		bits |= 1 << (8*s.size - 1)
 	}
@@ -221,16 +220,16 @@ func (s *scalar) Format(bits uint64) string {
 	if s.size == 2 {
 		text = formatHalf(uint16(bits))
 	} else {
-		text = strconv.FormatFloat(floatbits.Decode(bits, 8*s.size), 'g', -1, 8*s.size)
+		text = strconv.FormatFloat(numeric.FloatFromBits(bits, 8*s.size), 'g', -1, 8*s.size)
 	}
 	return strings.ToLower(strings.TrimPrefix(text, "+"))
 }
 
 func formatHalf(bits uint16) string {
 	const enoughDigits = 5
-	x := half.ToFloat64(bits)
+	x := numeric.HalfFromBits(bits)
 	for digits := 1; digits < enoughDigits && math.Abs(x) < 1000; digits++ {
-		if short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64); half.FromFloat64(short) == bits {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64); numeric.HalfBits(short) == bits {
 			x = short
 			break
 		}

@@ -1,4 +1,4 @@
-package randir
+package nirtest
 
 import (
 	"math"

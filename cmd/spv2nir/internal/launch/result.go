@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spv2nir/spv2nir/internal/quote"
+	"github.com/spv2nir/spv2nir/internal/diag"
 )
 
 // A Result is what became of a launch.
@@ -94,7 +94,7 @@ func (p *Printer) printJSON(r *Result) {
 
 func (p *Printer) printText(r *Result) {
 	if p.total > 1 && r.Err == nil {
-		fmt.Fprintf(p.out, "// launch %d: %s\n", p.printed, quote.IfNeeded(r.Kernel))
+		fmt.Fprintf(p.out, "// launch %d: %s\n", p.printed, diag.Quote(r.Kernel))
 	}
 	fmt.Fprint(p.out, r.Printf)
 	if r.Printf != "" && !strings.HasSuffix(r.Printf, "\n") {
@@ -114,7 +114,7 @@ func (o *Output) print(out *bufio.Writer) {
 	if o.Type.Known() && len(o.Data)%o.Type.stride() == 0 {
 		typeName, stride, format = o.Type.String(), o.Type.stride(), o.Type.formatValue
 	}
-	column, _ := fmt.Fprintf(out, "%s %s[%d] = {", typeName, quote.IfNeeded(o.Name), len(o.Data)/stride)
+	column, _ := fmt.Fprintf(out, "%s %s[%d] = {", typeName, diag.Quote(o.Name), len(o.Data)/stride)
 	separator := ""
 	for value := range slices.Chunk(o.Data, stride) {
 		text := format(value)

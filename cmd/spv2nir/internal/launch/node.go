@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -194,7 +194,7 @@ func (n node) object(what string, names []string) *object {
 		switch {
 		case o.err != nil || value.is('n'):
 		case !slices.Contains(names, name):
-			o.check(key.fail(fmt.Sprintf("%s has no field %.40q%s", what, name, suggest.Hint(name, names))))
+			o.check(key.fail(fmt.Sprintf("%s has no field %.40q%s", what, name, diag.Hint(name, names))))
 		case o.has(name):
 			o.check(key.fail(fmt.Sprintf("the field %q is given twice", name)))
 		default:
@@ -250,7 +250,7 @@ func (o *object) choice(name string, names []string) string {
 		}
 	}
 	if n, ok := o.fields[name]; ok {
-		o.reject(n, fmt.Sprintf("no %s is named %.40q%s", name, word, suggest.Hint(word, names)))
+		o.reject(n, fmt.Sprintf("no %s is named %.40q%s", name, word, diag.Hint(word, names)))
 	}
 	return ""
 }

@@ -1,5 +1,6 @@
-// Package suggest finds the name that a user probably meant.
-package suggest
+// Package diag words the parts of messages that hold names: it quotes them, and finds the one that
+// a user probably meant.
+package diag
 
 import (
 	"strconv"

@@ -1,5 +1,4 @@
-// Package half converts between float64 and IEEE 754 binary16.
-package half
+package numeric
 
 import "math"
 
@@ -9,8 +8,8 @@ const (
 	quietBit = 0x0200
 )
 
-// FromFloat64 returns the bits of the half nearest to x, ties to even. A NaN comes out quiet.
-func FromFloat64(x float64) uint16 {
+// HalfBits returns the bits of the half nearest to x, ties to even. A NaN comes out quiet.
+func HalfBits(x float64) uint16 {
 	bits := math.Float64bits(x)
 	sign := uint16(bits>>48) & signBit
 	switch x = math.Abs(x); {
@@ -26,8 +25,8 @@ func FromFloat64(x float64) uint16 {
 	return sign | uint16((rebiased+(1<<41-1)+rebiased>>42&1)>>42)
 }
 
-// ToFloat64 returns the value of the half with the given bits.
-func ToFloat64(h uint16) float64 {
+// HalfFromBits returns the value of the half with the given bits.
+func HalfFromBits(h uint16) float64 {
 	sign, magnitude := uint64(h&signBit)<<48, uint64(h&^signBit)
 	switch {
 	case magnitude >= infinity:

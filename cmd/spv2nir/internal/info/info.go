@@ -9,7 +9,7 @@ import (
 
 	"github.com/spv2nir/spv2nir"
 	"github.com/spv2nir/spv2nir/clc"
-	"github.com/spv2nir/spv2nir/internal/launch"
+	"github.com/spv2nir/spv2nir/cmd/spv2nir/internal/launch"
 	"github.com/spv2nir/spv2nir/nir"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/spv2nir/spv2nir"
-	"github.com/spv2nir/spv2nir/internal/suggest"
+	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
 	"github.com/spv2nir/spv2nir/printf"
@@ -79,7 +79,7 @@ func (r *Runner) onlyKernel() (only string) {
 
 func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *boundedText) ([]*Output, error) {
 	if kernels := r.Program.Kernels(); name == "" && len(kernels) > 1 {
-		return nil, fmt.Errorf("%w: %s", ErrWhichKernel, suggest.List(kernels))
+		return nil, fmt.Errorf("%w: %s", ErrWhichKernel, diag.List(kernels))
 	}
 	if err := r.specialize(l.Spec); err != nil {
 		return nil, err

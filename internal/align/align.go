@@ -1,7 +1,0 @@
-// Package align rounds offsets and addresses.
-package align
-
-// Up returns the least multiple of alignment, a power of two, that is not below n.
-func Up[T int | int64 | uint64](n T, alignment int) T {
-	return (n + T(alignment) - 1) &^ (T(alignment) - 1)
-}

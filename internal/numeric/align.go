@@ -1,0 +1,6 @@
+package numeric
+
+// AlignUp returns the least multiple of alignment, a power of two, that is not below n.
+func AlignUp[T int | int64 | uint64](n T, alignment int) T {
+	return (n + T(alignment) - 1) &^ (T(alignment) - 1)
+}
