@@ -60,7 +60,7 @@ func (c featureCache) of(f *nir.Func) nir.Features {
 	features, ok := c[f]
 	if !ok {
 		for v := range f.Values() {
-			features |= featuresOf(v)
+			features |= v.Features()
 		}
 		c[f] = features
 	}

@@ -3,7 +3,6 @@ package spv2nir
 import (
 	"encoding/binary"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -113,19 +112,5 @@ func TestFeatures(t *testing.T) {
 				wantError(t, err, nir.ErrUnsupported, name, lacking.Target.Lacks.String())
 			}
 		})
-	}
-}
-
-func TestEveryPrefixNamesAnOp(t *testing.T) {
-	var names string
-	for op := range nir.Op(nir.NumOps) {
-		names += " " + op.String()
-	}
-	for _, family := range families {
-		for _, prefix := range family.prefixes {
-			if !strings.Contains(names, " "+prefix) {
-				t.Errorf("no op begins with %q", prefix)
-			}
-		}
 	}
 }

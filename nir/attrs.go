@@ -9,6 +9,14 @@ type attr[T any] struct {
 	slot func(*T) slot
 }
 
+func attrNames[T any](attrs []attr[T]) []string {
+	names := make([]string, len(attrs))
+	for i, a := range attrs {
+		names[i] = a.name
+	}
+	return names
+}
+
 var shaderAttrs = []attr[Shader]{
 	{"pointer_bits", func(s *Shader) slot { return numbered(&s.PointerBits) }},
 	{"flush_denormals", func(s *Shader) slot { return flagSlot{&s.FlushDenormals} }},
@@ -58,6 +66,12 @@ var funcAttrs = []attr[Func]{
 	{"inline", func(f *Func) slot { return named(&f.Inline, &inlineEnum) }},
 }
 
+var hintAttrs = []attr[Hints]{
+	{"unroll", func(h *Hints) slot { return named(&h.Unroll, &hintEnum) }},
+	{"unroll_count", func(h *Hints) slot { return numbered(&h.UnrollCount) }},
+	{"flatten", func(h *Hints) slot { return named(&h.Flatten, &hintEnum) }},
+}
+
 var printfAttrs = []attr[printf.Info]{
 	{"arg_sizes", func(info *printf.Info) slot { return listSlot{&info.ArgSizes} }},
 }
@@ -74,12 +88,12 @@ type slot interface {
 }
 
 type (
-	flagSlot                           struct{ at *bool }
-	numberSlot[T int | int64 | uint32] struct{ at *T }
-	dimsSlot                           struct{ at *[3]uint32 }
-	listSlot                           struct{ at *[]int }
-	stringSlot                         struct{ at *string }
-	typeSlot                           struct{ at **Type }
+	flagSlot                                   struct{ at *bool }
+	numberSlot[T int | int64 | uint8 | uint32] struct{ at *T }
+	dimsSlot                                   struct{ at *[3]uint32 }
+	listSlot                                   struct{ at *[]int }
+	stringSlot                                 struct{ at *string }
+	typeSlot                                   struct{ at **Type }
 
 	enumSlot[T ~uint8 | ~uint32] struct {
 		at   *T
@@ -92,7 +106,7 @@ type (
 	}
 )
 
-func numbered[T int | int64 | uint32](at *T) numberSlot[T] { return numberSlot[T]{at} }
+func numbered[T int | int64 | uint8 | uint32](at *T) numberSlot[T] { return numberSlot[T]{at} }
 
 func named[T ~uint8 | ~uint32](at *T, e *enum) enumSlot[T] { return enumSlot[T]{at, e} }
 

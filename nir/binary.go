@@ -11,7 +11,8 @@ import (
 // file's length, the payload, and a checksum of all that.
 const (
 	binaryMagic   = "\x89NIR\r\n\x1a\n"
-	binaryVersion = 1
+	binaryVersion = 2
+	hintsVersion  = 2 // the first in which a block has attributes
 
 	versionAt    = len(binaryMagic)
 	lengthAt     = versionAt + 4
@@ -64,6 +65,7 @@ func ParseBinary(data []byte, limits Limits) (*Shader, error) {
 	if err := checkFrame(data); err != nil {
 		return nil, err
 	}
+	d.version = binary.LittleEndian.Uint32(data[versionAt:])
 	d.data, d.at = data[:len(data)-checksumSize], payloadAt
 	s := d.payload()
 	if d.err != nil {
@@ -87,8 +89,8 @@ func checkFrame(data []byte) error {
 	version, length := binary.LittleEndian.Uint32(data[versionAt:]), binary.LittleEndian.Uint64(data[lengthAt:])
 	end := len(data) - checksumSize
 	switch {
-	case version != binaryVersion:
-		return fmt.Errorf("%w binary IR: the file has version %d, and this release reads version %d", ErrUnsupported, version, binaryVersion)
+	case version < 1 || version > binaryVersion:
+		return fmt.Errorf("%w binary IR: the file has version %d, and this release reads up to %d", ErrUnsupported, version, binaryVersion)
 	case length != uint64(len(data)):
 		return fmt.Errorf("%w binary IR: the file has %d bytes, but was written with %d", ErrInvalid, len(data), length)
 	case crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]):

@@ -54,7 +54,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 }
 
 func TestFilesOfNewerReleasesAreRefused(t *testing.T) {
-	wantBinaryRefusal(t, framed(2, samplePayload(t)), nir.ErrUnsupported, "version 2")
+	wantBinaryRefusal(t, framed(3, samplePayload(t)), nir.ErrUnsupported, "version 3")
 	for _, name := range []string{"bcsel", "umax", "nnan", "memory_scope", "vec_type_hint"} {
 		other := name[:len(name)-1] + "q"
 		wantBinaryRefusal(t, framed(1, bytes.Replace(samplePayload(t), []byte(name), []byte(other), 1)), nir.ErrUnsupported, other)

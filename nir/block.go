@@ -16,6 +16,7 @@ type block struct {
 	first, last uint32 // instructions
 	prev, next  uint32 // blocks; a removed block keeps next, for loops that stand on it
 	merge, cont uint32
+	hints       Hints
 	removed     bool
 }
 
@@ -189,6 +190,8 @@ func SplitBefore(v Value) Block {
 		tail.SetMerge(merge, Block{})
 		head.SetMerge(Block{}, Block{})
 	}
+	f.blocks[tail.id].hints.Flatten = head.Hints().Flatten
+	f.blocks[head.id].hints.Flatten = HintNone
 	for succ := range tail.Succs() {
 		succ.ReplacePred(head, tail)
 	}

@@ -335,5 +335,10 @@ func (c *copier) patch(fr *frame) {
 		} else if b.merge != 0 {
 			to.blocks[last].merge = fr.first[b.merge]
 		}
+		if uint32(old) != from.firstBlock { // which heads no loop, and may continue a block that does
+			to.blocks[first].hints.Unroll = b.hints.Unroll
+			to.blocks[first].hints.UnrollCount = b.hints.UnrollCount
+		}
+		to.blocks[last].hints.Flatten = b.hints.Flatten
 	}
 }

@@ -13,10 +13,11 @@ import (
 // A decoder reads the payload of the binary form. It keeps the first error and from then on reads
 // zeros. It checks no more than memory safety needs, and leaves the rest to the validator.
 type decoder struct {
-	data   []byte
-	at     int
-	err    error
-	budget budget
+	version uint32
+	data    []byte
+	at      int
+	err     error
+	budget  budget
 
 	strings []string
 	types   []*Type // nil first

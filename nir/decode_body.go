@@ -107,6 +107,9 @@ func (d *decoder) blocks(f *Func) {
 	for id := f.firstBlock; id <= f.lastBlock; id++ {
 		b := &f.blocks[id]
 		*b = block{first: next, prev: id - 1, next: id + 1, merge: d.blockID(f), cont: d.blockID(f)}
+		if d.version >= hintsVersion {
+			decodeAttrs(d, hintAttrs, &b.hints)
+		}
 		for ended := false; !ended; next++ {
 			if next >= uint32(len(f.instrs)) || d.err != nil {
 				d.fail("a function has more instructions than is stated")

@@ -27,6 +27,7 @@ func (e *encoder) function(f *Func) {
 		merge, cont := b.Merge()
 		e.uint(uint64(e.blocks[merge.id]))
 		e.uint(uint64(e.blocks[cont.id]))
+		encodeAttrs(e, hintAttrs, &f.blocks[b.id].hints)
 		for v := range b.Values() {
 			e.instruction(v)
 		}

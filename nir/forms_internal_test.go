@@ -26,7 +26,7 @@ func everyOp() *Shader {
 	}
 	b := AtEnd(f.NewBlock())
 	x := b.Undef(ShapeOf(32, 1))
-	for op := Op(1); op < NumOps; op++ {
+	for op := range Ops() {
 		info := &ops[op]
 		if info.kind == kindTerminator || op == Const || op == Phi {
 			continue
@@ -79,7 +79,7 @@ func TestEveryOpSurvivesBothForms(t *testing.T) {
 	if diff := cmp.Diff(describe(s), describe(p.shader)); diff != "" {
 		t.Errorf("text (-want +got):\n%s", diff)
 	}
-	d := decoder{data: appendPayload(nil, s), budget: budget{Limits: Limits{}.OrDefault()}}
+	d := decoder{version: binaryVersion, data: appendPayload(nil, s), budget: budget{Limits: Limits{}.OrDefault()}}
 	loaded := d.payload()
 	if d.err != nil {
 		t.Fatal(d.err)
@@ -117,7 +117,7 @@ func TestPrivateFieldsAreKnownToTheForms(t *testing.T) {
 	for typ, want := range map[reflect.Type]string{
 		reflect.TypeFor[Type]():       "kind shape code mode align depth size len stride elem name fields fingerprint",
 		reflect.TypeFor[instr]():      "op shape flags nsrc args block prev next",
-		reflect.TypeFor[block]():      "first last prev next merge cont removed",
+		reflect.TypeFor[block]():      "first last prev next merge cont hints removed",
 		reflect.TypeFor[rareTables](): "strings printfs positions pos",
 		reflect.TypeFor[Variable]():   "slot",
 		reflect.TypeFor[Func]():       "pointerBits firstBlock lastBlock instrs words blocks swizzles locals globals callees types rare tree arena",

@@ -73,7 +73,8 @@ func samples(tb testing.TB) (texts []string) {
 func TestSamplesSurviveBothForms(t *testing.T) {
 	for _, text := range samples(t) {
 		s := nirtest.Parse(t, text)
-		sameText(t, "the sample prints otherwise than it is written", text, s.String())
+		current := strings.Replace(text, "nir 1", "nir 2", 1)
+		sameText(t, "the sample prints otherwise than it is written", current, s.String())
 		roundTrip(t, s)
 	}
 }

@@ -43,6 +43,14 @@ func (v Value) index(id indexID) uint32 {
 	return 0
 }
 
+// setIndex changes the word of one of v's indices.
+func (v Value) setIndex(id indexID, word uint32) {
+	i := slices.Index(ops[v.Op()].indices, id)
+	require(i >= 0, "the op has no such index")
+	v.dataWords()[i] = word
+	must(v.checkIndices())
+}
+
 func (*Func) encodeNumber(n int) uint32    { return uint32(n) }
 func (*Func) decodeNumber(word uint32) int { return int(word) }
 

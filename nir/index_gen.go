@@ -608,3 +608,38 @@ func (v Value) MemoryModes() Mode {
 func (v Value) Atomic() Atomic {
 	return Atomic(v.index(indexAtomic))
 }
+
+// SetAccess changes what [Value.Access] returns. The op must have that index.
+func (v Value) SetAccess(x Access) {
+	v.setIndex(indexAccess, uint32(x))
+}
+
+// SetAlign changes what [Value.Align] returns. The op must have that index.
+func (v Value) SetAlign(x int) {
+	v.setIndex(indexAlign, v.f.encodeNumber(x))
+}
+
+// SetSrcAccess changes what [Value.SrcAccess] returns. The op must have that index.
+func (v Value) SetSrcAccess(x Access) {
+	v.setIndex(indexSrcAccess, uint32(x))
+}
+
+// SetSrcAlign changes what [Value.SrcAlign] returns. The op must have that index.
+func (v Value) SetSrcAlign(x int) {
+	v.setIndex(indexSrcAlign, v.f.encodeNumber(x))
+}
+
+// SetMemoryScope changes what [Value.MemoryScope] returns. The op must have that index.
+func (v Value) SetMemoryScope(x Scope) {
+	v.setIndex(indexMemoryScope, uint32(x))
+}
+
+// SetSemantics changes what [Value.Semantics] returns. The op must have that index.
+func (v Value) SetSemantics(x Semantics) {
+	v.setIndex(indexSemantics, uint32(x))
+}
+
+// SetMemoryModes changes what [Value.MemoryModes] returns. The op must have that index.
+func (v Value) SetMemoryModes(x Mode) {
+	v.setIndex(indexMemoryModes, uint32(x))
+}

@@ -1,9 +1,34 @@
 package nir
 
-import "strconv"
+import (
+	"iter"
+	"strconv"
+)
 
 // An Op says what an instruction does. The zero Op is that of a removed instruction.
 type Op uint16
+
+// MaxOps is above every Op of this and later releases: the length of a table indexed by Op.
+const MaxOps = 512
+
+// NumOps is above every Op of the first release. A later one comes only of what that release did
+// not have: a preset, a newer pass, or a module that it refused.
+//
+// Deprecated: Use [MaxOps] for tables and [Ops] for loops.
+const NumOps = 338
+
+const _ uint = MaxOps - opBound
+
+// Ops yields every Op.
+func Ops() iter.Seq[Op] {
+	return func(yield func(Op) bool) {
+		for op := Op(1); op < opBound; op++ {
+			if !yield(op) {
+				return
+			}
+		}
+	}
+}
 
 // opInfo is one row of the generated table.
 type opInfo struct {
@@ -15,6 +40,13 @@ type opInfo struct {
 	result  operand
 	srcs    []operand
 	indices []indexID
+
+	effects         Effects
+	address, stored uint8 // positions among the sources, from 1
+	uniformity      Uniformity
+	cost            uint8
+	spaces          Mode
+	features        Features
 }
 
 type opKind uint8
@@ -40,7 +72,7 @@ const (
 
 // String returns the op's name in the text form.
 func (op Op) String() string {
-	if op == 0 || op >= NumOps {
+	if op == 0 || op >= opBound {
 		return "op" + strconv.Itoa(int(op))
 	}
 	return ops[op].name
@@ -71,6 +103,32 @@ func (op Op) IsConvergent() bool { return ops[op].traits&convergent != 0 }
 
 // IsPure reports whether op has no effect, and a result that depends only on its sources and indices.
 func (op Op) IsPure() bool { return ops[op].traits&reorderable != 0 }
+
+// CanSpeculate reports whether op may run where the program would not have run it.
+func (op Op) CanSpeculate() bool { return ops[op].traits&(reorderable|convergent) == reorderable }
+
+// Cost returns roughly how long op takes on a scalar GPU at 32 bits, counted in additions.
+// It is 0 for an op that only names a register or an immediate.
+func (op Op) Cost() int { return int(ops[op].cost) }
+
+// Uniformity says among which work-items an op gives the same result.
+type Uniformity uint8
+
+// The degrees of uniformity.
+const (
+	// UniformNowhere means that each work-item may get a result of its own.
+	UniformNowhere Uniformity = iota
+	// UniformAsSources means that the same sources give the same result, unless the op reads private memory.
+	UniformAsSources
+	// UniformInSubgroup means that a sub-group shares the result.
+	UniformInSubgroup
+	// UniformInScope means that the work-items of [Value.ExecScope] share the result, whatever
+	// their sources. With a [Value.ClusterSize], only those of a cluster do.
+	UniformInScope
+)
+
+// Uniformity returns among which work-items op gives the same result.
+func (op Op) Uniformity() Uniformity { return ops[op].uniformity }
 
 // NumSrcs returns the number of sources that op always has. Some ops take more.
 func (op Op) NumSrcs() int { return len(ops[op].srcs) }

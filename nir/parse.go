@@ -124,7 +124,7 @@ func (s *symbols[T]) checkDeclared(p *parser, what string) {
 
 func (p *parser) header() {
 	if p.nextLine(); !p.keyword("nir") {
-		p.expected(`"nir 1", the first line of text IR`)
+		p.expected(`"nir 2", the first line of text IR`)
 	}
 	at := p.start()
 	if version := p.integer(1, math.MaxInt64); version > textVersion {
@@ -295,11 +295,7 @@ func parseAttrs[T any](p *parser, attrs []attr[T], of *T) {
 	if p.peek() != '(' {
 		return
 	}
-	names := make([]string, len(attrs))
-	for i, a := range attrs {
-		names[i] = a.name
-	}
-	p.options(names, func(i int) {
+	p.options(attrNames(attrs), func(i int) {
 		s := attrs[i].slot(of)
 		if _, isFlag := s.(flagSlot); !isFlag {
 			p.expect("=")

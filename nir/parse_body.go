@@ -167,6 +167,8 @@ func (p *bodyParser) blockName() (name string, at int) {
 
 func (p *bodyParser) target() uint32 { return p.blocks.mention(p.blockName()) }
 
+var blockOptions = append([]string{"merge", "continue"}, attrNames(hintAttrs)...)
+
 func (p *bodyParser) blockLabel(at int) {
 	if p.block != 0 {
 		p.fallThrough(at)
@@ -174,9 +176,13 @@ func (p *bodyParser) blockLabel(at int) {
 	p.beginBlock(p.blockName())
 	rec := &p.f.blocks[p.block]
 	edges := []*uint32{&rec.merge, &rec.cont}
-	p.options([]string{"merge", "continue"}, func(i int) {
+	p.options(blockOptions, func(i int) {
 		p.expect("=")
-		*edges[i] = p.target()
+		if i < len(edges) {
+			*edges[i] = p.target()
+		} else {
+			hintAttrs[i-len(edges)].slot(&rec.hints).parse(p.parser)
+		}
 	})
 	p.expect(":")
 }

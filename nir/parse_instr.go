@@ -63,8 +63,8 @@ func (p *bodyParser) shape() Shape {
 }
 
 func opsByName() map[string]Op {
-	byName := make(map[string]Op, NumOps)
-	for op := Op(1); op < NumOps; op++ {
+	byName := make(map[string]Op, opBound)
+	for op := range Ops() {
 		byName[strings.ToLower(op.String())] = op
 	}
 	return byName
@@ -89,7 +89,7 @@ func (p *parser) op() (op Op, size int) {
 		p.expected("an op")
 	}
 	names := []string{"block", "if", "loop", "break", "continue", "decl_var"}
-	for op := Op(1); op < NumOps; op++ {
+	for op := range Ops() {
 		names = append(names, op.String())
 	}
 	p.fail(at, "unknown op %q%s", clip(word), diag.Hint(clip(word), names))

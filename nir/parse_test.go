@@ -62,9 +62,9 @@ func wantRefusal(t *testing.T, marked string, limits nir.Limits, kind error, mes
 }
 
 func TestParseErrorsOutsideFunctions(t *testing.T) {
-	wantRefusal(t, "»", nir.Limits{}, nir.ErrInvalid, `expected "nir 1"`)
-	wantRefusal(t, "\r\n»impl f {}", nir.Limits{}, nir.ErrInvalid, `expected "nir 1"`)
-	wantRefusal(t, "nir »2", nir.Limits{}, nir.ErrUnsupported, "version 2")
+	wantRefusal(t, "»", nir.Limits{}, nir.ErrInvalid, `expected "nir 2"`)
+	wantRefusal(t, "\r\n»impl f {}", nir.Limits{}, nir.ErrInvalid, `expected "nir 2"`)
+	wantRefusal(t, "nir »3", nir.Limits{}, nir.ErrUnsupported, "version 3")
 	wantRefusal(t, "nir »1 (pointer_bits=16)", nir.Limits{}, nir.ErrInvalid, "32 or 64 bits")
 	for text, message := range map[string]string{
 		"»imp f {}":                                     `did you mean "impl"`,

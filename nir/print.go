@@ -11,7 +11,7 @@ import (
 )
 
 // textVersion is that of the text form, which docs/formats.md describes.
-const textVersion = 1
+const textVersion = 2
 
 // String returns s in the text form, which [ParseText] reads. The shader need not be valid.
 func (s *Shader) String() string { return printed(func(p *printer) { p.shader(s) }) }

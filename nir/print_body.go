@@ -162,6 +162,9 @@ func (p *bodyPrinter) label(b Block) {
 	if cont.id != 0 {
 		attrs = append(attrs, "continue="+p.blockName(cont.id))
 	}
+	if hints := &b.f.blocks[b.id].hints; *hints != (Hints{}) {
+		attrs = append(attrs, formatAttrs(p.printer, hintAttrs, hints)...)
+	}
 	p.put(p.indent, "block ", p.blockName(b.id), attrList(attrs), ":")
 	for i, pred := range slices.Compact(p.preds[b.id]) {
 		if i == 0 {

@@ -70,7 +70,7 @@ func (v Value) checkIndices() error {
 		case info.holds == holdsEnum:
 			ok = info.enum.valid(word)
 		case info.holds == holdsOp:
-			ok = word < NumOps && Op(word).IsALU() && Op(word).NumSrcs() == 2
+			ok = word < opBound && Op(word).IsALU() && Op(word).NumSrcs() == 2
 		case info.holds >= holdsType:
 			ok = word != 0
 		}

@@ -17,11 +17,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("alugen: ")
-	var ops []optable.Op
-	for _, family := range optable.Families() {
-		ops = append(ops, family.Ops...)
-	}
-	ops = slices.DeleteFunc(ops, func(op optable.Op) bool { return op.Kind != optable.ALU || len(op.Srcs) == 0 })
+	ops := slices.DeleteFunc(optable.Ops(), func(op optable.Op) bool { return op.Kind != optable.ALU || len(op.Srcs) == 0 })
 
 	f := emit.NewFile("nir/alu", "alugen")
 	dispatch(f, ops)

@@ -53,16 +53,16 @@ func intrinsicMethod(op optable.Op) (params []jen.Code, call jen.Code) {
 
 	var words []jen.Code
 	for _, index := range op.Indices {
+		if index.Optional {
+			words = append(words, jen.Lit(0))
+			continue
+		}
 		name := lowerFirst(index.Name)
 		if token.IsKeyword(name) {
 			name = name[:1]
 		}
 		params = append(params, jen.Id(name).Add(indexType(index)))
-		encode := jen.Id("b").Dot("f").Dot("encode" + indexKinds[index.Kind].stem)
-		if index.Kind == optable.EnumIndex {
-			encode = jen.Uint32()
-		}
-		words = append(words, encode.Call(jen.Id(name)))
+		words = append(words, encodeIndex(index, "b", name))
 	}
 
 	list := jen.Nil()

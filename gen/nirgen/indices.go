@@ -101,3 +101,22 @@ func indexAccessors(f *jen.File, all optable.Family) {
 			jen.Return(decode.Call(jen.Id("v").Dot("index").Call(jen.Id("index" + index.Name)))))
 	}
 }
+
+func indexSetters(f *jen.File, all optable.Family) {
+	for _, index := range all.Indices {
+		if !index.Settable && !index.Optional {
+			continue
+		}
+		emit.Doc(f.Group, "Set"+index.Name+" changes what [Value."+index.Name+"] returns. The op must have that index.")
+		f.Func().Params(jen.Id("v").Id("Value")).Id("Set" + index.Name).Params(jen.Id("x").Add(indexType(index))).Block(
+			jen.Id("v").Dot("setIndex").Call(jen.Id("index"+index.Name), encodeIndex(index, "v", "x")))
+	}
+}
+
+// encodeIndex turns a variable into the word of an index, in the function of a receiver.
+func encodeIndex(index *optable.Index, receiver, variable string) jen.Code {
+	if index.Kind == optable.EnumIndex {
+		return jen.Uint32().Call(jen.Id(variable))
+	}
+	return jen.Id(receiver).Dot("f").Dot("encode" + indexKinds[index.Kind].stem).Call(jen.Id(variable))
+}

@@ -22,9 +22,8 @@ func main() {
 }
 
 func generate(families []optable.Family) error {
-	var all optable.Family
+	all := optable.Family{Ops: optable.Ops()}
 	for _, f := range families {
-		all.Ops = append(all.Ops, f.Ops...)
 		all.Indices = append(all.Indices, f.Indices...)
 		all.Enums = append(all.Enums, f.Enums...)
 	}
@@ -33,7 +32,7 @@ func generate(families []optable.Family) error {
 	}
 	return errors.Join(
 		write("op_gen.go", all, opConstants, opTable, ruleDispatch),
-		write("index_gen.go", all, enums, indexTable, indexAccessors),
+		write("index_gen.go", all, enums, indexTable, indexAccessors, indexSetters),
 		write("builder_gen.go", all, builderMethods),
 	)
 }

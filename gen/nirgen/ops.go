@@ -2,6 +2,7 @@ package main
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -10,15 +11,15 @@ import (
 )
 
 func opConstants(f *jen.File, all optable.Family) {
-	f.Comment("The operations. Their numbers change between releases; their names do not.")
+	f.Comment("The operations. Their names and numbers stay the same in later releases.")
 	f.Const().DefsFunc(func(g *jen.Group) {
 		g.Id("_").Id("Op").Op("=").Iota()
 		for _, op := range all.Ops {
 			emit.Doc(g, op.Name+" "+op.Doc)
 			g.Id(op.Name)
 		}
-		g.Line().Comment("NumOps is one more than the greatest Op: the length of a table indexed by Op.")
-		g.Id("NumOps").Op("=").Iota()
+		g.Line().Comment("opBound is one more than the greatest Op.")
+		g.Id("opBound").Op("=").Iota()
 	})
 }
 
@@ -31,12 +32,17 @@ var (
 		optable.Any: "ClassAny", optable.Int: "ClassInt", optable.Float: "ClassFloat",
 		optable.Bool: "ClassBool", optable.Pointer: "ClassDeref",
 	}
-	// traitNames is in the order of the traits' bits.
-	traitNames = [...]string{"removable", "reorderable", "commutative", "convergent", "conversion", "optionalDest"}
+	// traitNames and effectNames are in the order of their bits.
+	traitNames      = [...]string{"removable", "reorderable", "commutative", "convergent", "conversion", "optionalDest"}
+	effectNames     = [...]string{"ReadsMemory", "WritesMemory", "OrdersMemory"}
+	uniformityNames = [...]string{
+		optable.AsSources: "UniformAsSources", optable.PerItem: "UniformNowhere",
+		optable.PerSubgroup: "UniformInSubgroup", optable.PerScope: "UniformInScope",
+	}
 )
 
 func opTable(f *jen.File, all optable.Family) {
-	f.Var().Id("ops").Op("=").Index(jen.Id("NumOps")).Id("opInfo").CustomFunc(emit.Lines, func(g *jen.Group) {
+	f.Var().Id("ops").Op("=").Index(jen.Id("opBound")).Id("opInfo").CustomFunc(emit.Lines, func(g *jen.Group) {
 		for _, op := range all.Ops {
 			g.Id(op.Name).Op(":").ValuesFunc(func(g *jen.Group) { opRow(g, op) })
 		}
@@ -48,11 +54,12 @@ func opRow(g *jen.Group, op optable.Op) {
 	field("name").Lit(op.Text)
 	field("kind").Id(kindNames[op.Kind])
 	if op.Traits != 0 {
-		field("traits").Add(traits(op.Traits))
+		field("traits").Id(union(traitNames[:], int(op.Traits)))
 	}
 	if op.Flags != "" {
 		field("flags").Id(op.Flags)
 	}
+	opColumns(field, op)
 	if len(op.Srcs) > 0 {
 		field("srcs").Index().Id("operand").ValuesFunc(func(g *jen.Group) {
 			for _, src := range op.Srcs {
@@ -75,14 +82,36 @@ func opRow(g *jen.Group, op optable.Op) {
 	}
 }
 
-func traits(set optable.Traits) jen.Code {
-	var names []jen.Code
-	for bit, name := range traitNames {
+// opColumns writes what the table tells passes and back ends.
+func opColumns(field func(name string) *jen.Statement, op optable.Op) {
+	if effects := op.Effects(); effects != 0 {
+		field("effects").Id(union(effectNames[:], int(effects)))
+	}
+	if op.Memory.Spaces != "" {
+		field("spaces").Id(op.Memory.Spaces)
+	}
+	if i := op.SrcWith(optable.Location); i >= 0 {
+		field("address").Lit(i + 1)
+	}
+	if i := op.SrcWith(optable.Stored); i >= 0 {
+		field("stored").Lit(i + 1)
+	}
+	if len(op.Needs) > 0 {
+		field("features").Id(strings.Join(op.Needs, "|"))
+	}
+	field("uniformity").Id(uniformityNames[op.ResultUniformity()])
+	field("cost").Lit(op.Additions())
+}
+
+// union joins the names of the bits that are set.
+func union(names []string, set int) string {
+	var members []string
+	for bit, name := range names {
 		if set&(1<<bit) != 0 {
-			names = append(names, jen.Id(name))
+			members = append(members, name)
 		}
 	}
-	return jen.Custom(jen.Options{Separator: "|"}, names...)
+	return strings.Join(members, "|")
 }
 
 func operand(o optable.Operand) jen.Code {

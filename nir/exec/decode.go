@@ -12,7 +12,7 @@ import (
 // emits a step that works on them.
 type handler func(d *decoder, v nir.Value)
 
-type handlerTable [nir.NumOps]handler
+type handlerTable [nir.MaxOps]handler
 
 var (
 	handlers     handlerTable

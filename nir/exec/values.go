@@ -6,7 +6,7 @@ import (
 )
 
 func valueHandlers(t *handlerTable) {
-	for op := nir.Op(1); op < nir.NumOps; op++ {
+	for op := range nir.Ops() {
 		if op.IsALU() {
 			t[op] = decodeALU
 		}

@@ -6,7 +6,7 @@ import "github.com/spv2nir/spv2nir/nir"
 // It finds a constant source of a commutative op in second place.
 type rule func(s *simplifier, v nir.Value) nir.Value
 
-var rules = [nir.NumOps]rule{
+var rules = [nir.MaxOps]rule{
 	nir.BCSel: simplifySelect,
 
 	nir.IAdd: simplifyAdd,

@@ -87,7 +87,7 @@ func simplifyUMod(s *simplifier, v nir.Value) nir.Value {
 }
 
 // opposites pairs the comparisons that always disagree. For floats, < and >= are not such a pair: NaN fails both.
-var opposites = [nir.NumOps]nir.Op{
+var opposites = [nir.MaxOps]nir.Op{
 	nir.IEq: nir.INe, nir.INe: nir.IEq, nir.FEq: nir.FNeU, nir.FNeU: nir.FEq,
 	nir.ILt: nir.IGe, nir.IGe: nir.ILt, nir.ULt: nir.UGe, nir.UGe: nir.ULt,
 }

@@ -32,7 +32,7 @@ func aluCases() iter.Seq[aluCase] {
 		qualifiers = append(qualifiers, mode|nir.Saturate)
 	}
 	var cases []aluCase
-	for op := nir.Op(1); op < nir.NumOps; op++ {
+	for op := range nir.Ops() {
 		switch {
 		case !op.IsALU() || slices.Contains([]nir.Op{nir.Vec, nir.Pack64, nir.Unpack64Low, nir.Unpack64High}, op):
 		case op == nir.BCSel:

@@ -61,7 +61,7 @@ type longRule struct {
 	test   func(l longs, x, y long) nir.Value
 }
 
-var longRules = [nir.NumOps]longRule{
+var longRules = [nir.MaxOps]longRule{
 	nir.INeg:            {unary: longs.neg},
 	nir.IAbs:            {unary: longs.abs},
 	nir.BitCount:        {unary: longs.bitCount},

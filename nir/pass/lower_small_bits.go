@@ -72,7 +72,7 @@ type smallRule struct {
 	compute func(smallOp) nir.Value
 }
 
-var smallRules = [nir.NumOps]smallRule{
+var smallRules = [nir.MaxOps]smallRule{
 	nir.IAbs: {signed: true}, nir.IDiv: {signed: true}, nir.IRem: {signed: true}, nir.IMod: {signed: true},
 	nir.IMin: {signed: true}, nir.IMax: {signed: true}, nir.ILt: {signed: true}, nir.IGe: {signed: true},
 	nir.IHAdd: {signed: true}, nir.IRHAdd: {signed: true}, nir.UAbsISub: {signed: true},

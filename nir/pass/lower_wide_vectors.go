@@ -48,12 +48,12 @@ type (
 
 // The accesses that have an address or an offset as their only other source.
 var (
-	loadBuilders = [nir.NumOps]loadBuilder{
+	loadBuilders = [nir.MaxOps]loadBuilder{
 		nir.LoadGlobal: (*nir.Builder).LoadGlobal, nir.LoadGlobalConstant: (*nir.Builder).LoadGlobalConstant,
 		nir.LoadShared: (*nir.Builder).LoadShared, nir.LoadScratch: (*nir.Builder).LoadScratch,
 		nir.LoadKernelInput: (*nir.Builder).LoadKernelInput, nir.LoadPushConstant: (*nir.Builder).LoadPushConstant,
 	}
-	storeBuilders = [nir.NumOps]storeBuilder{
+	storeBuilders = [nir.MaxOps]storeBuilder{
 		nir.StoreGlobal: (*nir.Builder).StoreGlobal, nir.StoreShared: (*nir.Builder).StoreShared,
 		nir.StoreScratch: (*nir.Builder).StoreScratch,
 	}

@@ -31,7 +31,7 @@ func isWideRegister(v nir.Value) bool {
 	return false
 }
 
-var derivedBuiltins = [nir.NumOps]func(workItem) nir.Value{
+var derivedBuiltins = [nir.MaxOps]func(workItem) nir.Value{
 	nir.LoadGlobalID:             workItem.globalID,
 	nir.LoadGlobalIndex:          workItem.globalIndex,
 	nir.LoadLocalIndex:           workItem.localIndex,

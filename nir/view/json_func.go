@@ -59,9 +59,17 @@ func (c *converter) block(b nir.Block) jsonBlock {
 	merge, cont := b.Merge()
 	return jsonBlock{
 		Merge: c.optionalBlock(merge), Continue: c.optionalBlock(cont),
+		Unroll: optionalHint(b.Hints().Unroll), UnrollCount: b.Hints().UnrollCount, Flatten: optionalHint(b.Hints().Flatten),
 		Instructions: each(slices.Collect(b.Values()), c.instruction),
 		Succs:        each(slices.Collect(b.Succs()), func(succ nir.Block) int { return c.blocks[succ.ID()] }),
 	}
+}
+
+func optionalHint(h nir.Hint) string {
+	if h == nir.HintNone {
+		return ""
+	}
+	return h.String()
 }
 
 // hexBits makes a string, since many readers of JSON would round a number of 64 bits.

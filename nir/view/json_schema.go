@@ -117,6 +117,9 @@ type jsonParam struct {
 type jsonBlock struct {
 	Merge        *int              `json:"merge,omitzero"`
 	Continue     *int              `json:"continue,omitzero"`
+	Unroll       string            `json:"unroll,omitzero"`
+	UnrollCount  uint8             `json:"unroll_count,omitzero"`
+	Flatten      string            `json:"flatten,omitzero"`
 	Instructions []jsonInstruction `json:"instructions"`
 	Succs        []int             `json:"successors"`
 }

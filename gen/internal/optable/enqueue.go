@@ -2,7 +2,7 @@ package optable
 
 // A queue and an event are handles, and a status is one of OpenCL's CLK_ codes. In a range, sizes
 // beyond its dimensions do not count, and a local size of zeros leaves the choice to the device.
-var _ = family(Family{Name: "enqueue", Ops: []Op{
+var _ = family(Family{Name: "enqueue", Needs: "FeatureDeviceEnqueue", Ops: []Op{
 	systemValue("LoadDefaultQueue", "load_default_queue", "is the device's default queue.", addressOf("")),
 	{
 		Name: "EnqueueKernel", Text: "enqueue_kernel",

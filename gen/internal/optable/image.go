@@ -59,6 +59,7 @@ func imageFormatEnum() *Enum {
 // A coordinate has one lane for each dimension and then, in an array, the layer.
 var _ = family(Family{
 	Name:    "image",
+	Needs:   "FeatureImages",
 	Enums:   []*Enum{imageDimEnum, imageFormat.Enum, texelEnum, addressingEnum, filterEnum},
 	Indices: indices(imageDim, imageArray, imageFormat, texelType, addressing, filter, normalized),
 	Ops: []Op{
@@ -69,10 +70,12 @@ var _ = family(Family{
 		{
 			Name: "ImageLoad", Text: "image_load", Doc: "reads one texel, as red, green, blue and alpha.", Traits: Removable,
 			Srcs: atTexel(int32Of("lod")), Result: colorOf(""), Indices: onTexel(texelType, access), Rule: "checkTexelAccess",
+			Memory: Memory{Reads, texelSpaces}, Uniformity: AsSources,
 		},
 		{
 			Name: "ImageStore", Text: "image_store", Doc: "writes one texel, converting it to the image's format.",
 			Srcs: atTexel(int32Of("lod"), colorOf("color")), Indices: onTexel(texelType, access), Rule: "checkTexelAccess",
+			Memory: Memory{Writes, texelSpaces},
 		},
 		texelAtomic("Load", "_load", intOf("").bits(Free).lanes(1), nil),
 		texelAtomic("Store", "_store", Operand{}, srcs(intOf("value").lanes(1))),
@@ -98,6 +101,9 @@ var _ = family(Family{
 	},
 })
 
+// texelSpaces includes buffers, in which an image may lie.
+const texelSpaces = "ModeImage | ModeGlobal | ModeSSBO"
+
 func colorOf(name string) Operand { return intOf(name).bits(Free).lanes(4) }
 
 func atTexel(more ...Operand) []Operand {
@@ -120,6 +126,7 @@ func sampling(name, text, doc string, more ...Operand) Op {
 		Name: name, Text: text, Doc: doc + " The offset is in texels, and has no lane for the layer.", Traits: Removable,
 		Srcs:   append(srcs(addressOf("image"), addressOf("sampler"), floatOf("coord").bits(32).lanes(Free), intOf("offset").bits(32)), more...),
 		Result: colorOf(""), Indices: indices(imageDim, imageArray, texelType), Rule: "checkSampling",
+		Memory: Memory{Reads, texelSpaces}, Uniformity: AsSources,
 	}
 }
 

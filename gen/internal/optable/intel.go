@@ -21,25 +21,27 @@ var _ = family(Family{Name: "intel", Indices: indices(asmTarget, asmText, asmCon
 	{
 		Name: "ImageBlockRead", Text: "image_block_read_intel",
 		Doc:    "reads raw bytes of a 2D image for a sub-group: a column for each work-item, a row for each lane. X is in bytes.",
-		Traits: Removable | Convergent, Srcs: atBlock(), Result: blockOf(""),
+		Traits: Removable | Convergent, Srcs: atBlock(), Result: blockOf(""), Needs: imagesAndSubgroups,
 	},
 	{
 		Name: "ImageBlockWrite", Text: "image_block_write_intel", Doc: "writes the bytes that [ImageBlockRead] reads.",
-		Traits: Convergent, Srcs: atBlock(blockOf("data")),
+		Traits: Convergent, Srcs: atBlock(blockOf("data")), Needs: imagesAndSubgroups,
 	},
 	{
 		Name: "MediaBlockRead", Text: "image_media_block_read_intel", Doc: "reads a raw rectangle of a 2D image and deals it to a sub-group.",
-		Traits: Removable | Convergent, Srcs: atBlock(int32Of("width"), int32Of("height")), Result: blockOf(""),
+		Traits: Removable | Convergent, Srcs: atBlock(int32Of("width"), int32Of("height")), Result: blockOf(""), Needs: imagesAndSubgroups,
 	},
 	{
 		Name: "MediaBlockWrite", Text: "image_media_block_write_intel", Doc: "writes the rectangle that [MediaBlockRead] reads.",
-		Traits: Convergent, Srcs: atBlock(int32Of("width"), int32Of("height"), blockOf("data")),
+		Traits: Convergent, Srcs: atBlock(int32Of("width"), int32Of("height"), blockOf("data")), Needs: imagesAndSubgroups,
 	},
 
 	bindless("Image", "image", "an image", 1),
 	bindless("Sampler", "sampler", "a sampler", 1),
 	bindless("SampledImage", "sampled_image", "an image and its sampler", 2),
 }})
+
+var imagesAndSubgroups = []string{"FeatureImages", "FeatureSubgroups"}
 
 func blockOf(name string) Operand { return intOf(name).bits(Free).lanes(Free) }
 
@@ -51,6 +53,7 @@ func bindless(name, text, what string, handles int) Op {
 	return Op{
 		Name: "Bindless" + name, Text: "bindless_" + text + "_intel", Doc: "turns a number that the driver has given out into " + what + ".",
 		Traits: Pure, Srcs: srcs(intOf("handle").bits(Free).lanes(1)), Result: addressOf("").lanes(handles),
+		Needs: []string{"FeatureImages"},
 	}
 }
 
@@ -63,5 +66,8 @@ var (
 
 // avc rows have no builder method: Builder.Intrinsic adds them.
 func avc(name, text, doc string, result Operand, sources ...Operand) Op {
-	return Op{Name: name, Text: text, Doc: doc, Traits: Removable | Convergent, Srcs: sources, Result: result, Custom: true}
+	return Op{
+		Name: name, Text: text, Doc: doc, Traits: Removable | Convergent, Srcs: sources, Result: result, Custom: true,
+		Needs: imagesAndSubgroups,
+	}
 }

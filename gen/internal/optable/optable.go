@@ -5,11 +5,15 @@
 // Each file holds one family of rows and registers it with [family].
 package optable
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Family is a group of related operations, with the indices and enums that it introduces.
 type Family struct {
 	Name    string // names the generated file
+	Needs   string // the nir constant for a feature that all its ops need
 	Ops     []Op
 	Indices []*Index
 	Enums   []*Enum
@@ -19,6 +23,18 @@ var families []Family
 
 // Families returns all families, in the order of their files' names.
 func Families() []Family { return families }
+
+// Ops returns all rows in the order of their numbers: by release, and within one by family.
+func Ops() []Op {
+	var ops []Op
+	for _, f := range families {
+		for _, op := range f.Ops {
+			ops = append(ops, op.needs(f.Needs))
+		}
+	}
+	slices.SortStableFunc(ops, func(a, b Op) int { return a.Since - b.Since })
+	return ops
+}
 
 // family registers f, so that adding a family touches no other file.
 func family(f Family) Family { //nolint:unparam // the result lets a var declaration make the call
@@ -32,6 +48,9 @@ type Op struct {
 	Text string // as printed
 	Doc  string // completes the sentence "Name ..."
 	Kind Kind
+	// Since is the version of the stored forms that brought the op, or 0 for the first. It places
+	// the op after all released ones, whose numbers never change.
+	Since int
 
 	Srcs    []Operand
 	Rest    Operand // if named, any number of further sources
@@ -39,6 +58,11 @@ type Op struct {
 	Indices []*Index
 	Traits  Traits
 	Flags   string // the nir constant that holds the flags it may carry
+
+	Memory     Memory     // if left out, the worst that the traits allow
+	Uniformity Uniformity // if left out, that of the sources for a pure op, and none for any other
+	Cost       Cost
+	Needs      []string // the nir constants for the features that a device must have
 
 	Rule   string // a method of nir.Value with checks that the operands cannot express
 	Custom bool   // the builder method is written by hand
@@ -105,6 +129,7 @@ type Operand struct {
 	Name        string
 	Class       Class
 	Bits, Lanes int
+	Role        Role
 }
 
 func anyOf(name string) Operand   { return Operand{Name: name, Class: Any} }
@@ -134,6 +159,17 @@ type Index struct {
 	Doc  string // completes the sentence "Name returns ..."
 	Kind IndexKind
 	Enum *Enum // for EnumIndex
+
+	// Settable gives nir.Value a setter too.
+	Settable bool
+	// Optional leaves a settable index out of the builder methods, where it starts as zero.
+	// So a released op can gain it. It must hold a number, a bool or an enum.
+	Optional bool
+}
+
+func (index *Index) settable() *Index {
+	index.Settable = true
+	return index
 }
 
 // IndexKind says what an index holds.

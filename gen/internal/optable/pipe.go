@@ -7,7 +7,7 @@ var (
 )
 
 // A pipe and a reservation are handles. A status is 0, or negative for a failure.
-var _ = family(Family{Name: "pipe", Indices: indices(storageID, packetSize, capacity), Ops: []Op{
+var _ = family(Family{Name: "pipe", Needs: "FeaturePipes", Indices: indices(storageID, packetSize, capacity), Ops: []Op{
 	pipeOp("ReadPipe", "read_pipe", "takes the next packet, and is a status.", int32Of(""), derefOf("packet")),
 	pipeOp("WritePipe", "write_pipe", "adds a packet, and is a status.", int32Of(""), derefOf("packet")),
 	pipeOp("ReserveReadPipe", "reserve_read_pipe", "reserves the next count packets.", addressOf(""), int32Of("count")),

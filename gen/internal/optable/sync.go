@@ -35,9 +35,9 @@ var atomicEnum = &Enum{Name: "Atomic", Doc: "Atomic says how an atomic operation
 
 var (
 	execScope   = enumIndex("ExecScope", "execution_scope", "the work-items that take part in v.", scopeEnum)
-	memoryScope = enumIndex("MemoryScope", "memory_scope", "the work-items for which v orders memory.", scopeEnum)
-	semantics   = enumIndex("Semantics", "memory_semantics", "how v orders memory.", semanticsEnum)
-	memoryModes = enumIndex("MemoryModes", "memory_modes", "the address spaces in which v orders memory.", modeEnum)
+	memoryScope = enumIndex("MemoryScope", "memory_scope", "the work-items for which v orders memory.", scopeEnum).settable()
+	semantics   = enumIndex("Semantics", "memory_semantics", "how v orders memory.", semanticsEnum).settable()
+	memoryModes = enumIndex("MemoryModes", "memory_modes", "the address spaces in which v orders memory.", modeEnum).settable()
 	atomicOp    = enumIndex("Atomic", "atomic_op", "the operation that the atomic v applies.", atomicEnum)
 
 	// ordering is what every atomic carries.
@@ -51,25 +51,27 @@ var _ = family(Family{
 	Ops: []Op{
 		{
 			Name: "Barrier", Text: "barrier", Doc: "waits for the work-items of its execution scope, and orders memory.",
-			Traits: Convergent, Indices: append(indices(execScope), ordering...),
+			Traits: Convergent, Indices: append(indices(execScope), ordering...), Memory: Memory{Effects: Orders},
 		},
 		{
 			Name: "DerefAtomicLoad", Text: "deref_atomic_load", Doc: "reads a scalar atomically.",
-			Srcs: srcs(derefOf("src")), Result: intOf("").bits(Free).lanes(1), Indices: ordering, Rule: "checkLoad",
+			Srcs: srcs(derefOf("src").as(Location)), Result: intOf("").bits(Free).lanes(1), Indices: ordering, Rule: "checkLoad",
+			Memory: Memory{Effects: Reads | Orders},
 		},
 		{
 			Name: "DerefAtomicStore", Text: "deref_atomic_store", Doc: "writes a scalar atomically.",
-			Srcs: srcs(derefOf("dst"), intOf("value").lanes(1)), Indices: ordering, Rule: "checkStore",
+			Srcs: srcs(derefOf("dst").as(Location), intOf("value").lanes(1).as(Stored)), Indices: ordering, Rule: "checkStore",
+			Memory: Memory{Effects: Writes | Orders},
 		},
 		{
 			Name: "DerefAtomic", Text: "deref_atomic", Doc: "updates a scalar atomically, and is its old value.",
-			Srcs: srcs(derefOf("dst"), intOf("value").lanes(1)), Result: intOf("").lanes(1),
+			Srcs: srcs(derefOf("dst").as(Location), intOf("value").lanes(1).as(Stored)), Result: intOf("").lanes(1),
 			Indices: append(indices(atomicOp), ordering...), Rule: "checkStore",
 		},
 		{
 			Name: "DerefAtomicSwap", Text: "deref_atomic_swap",
 			Doc:  "atomically stores value if the scalar has the bits of expected, and is its old value.",
-			Srcs: srcs(derefOf("dst"), intOf("expected").lanes(1), intOf("value").lanes(1)), Result: intOf("").lanes(1),
+			Srcs: srcs(derefOf("dst").as(Location), intOf("expected").lanes(1), intOf("value").lanes(1).as(Stored)), Result: intOf("").lanes(1),
 			Indices: ordering, Rule: "checkStore",
 		},
 	},
