@@ -1,6 +1,7 @@
 package spv2nir_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/spv2nir/spv2nir/internal/spvtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
+	"github.com/spv2nir/spv2nir/vtn"
 )
 
 // chain repeats a line n times, with its number and the next for %[1]d and %[2]d.
@@ -61,6 +63,11 @@ var hostileModules = []struct {
 			chain(30, "%%t%[2]d = OpTypeStruct %%t%[1]d %%t%[1]d\n%%k%[2]d = OpConstantComposite %%t%[2]d %%k%[1]d %%k%[1]d") +
 			"%v = OpVariable %global_t30 CrossWorkgroup %k30",
 	}},
+	{"a constant of addresses that doubles", "ConstantBytes", spvtest.Kernel{
+		Decls: "%x = OpVariable %global_u8 CrossWorkgroup\n%t0 = OpTypeStruct %global_u8\n%k0 = OpConstantComposite %t0 %x\n" +
+			chain(24, "%%t%[2]d = OpTypeStruct %%t%[1]d %%t%[1]d\n%%k%[2]d = OpConstantComposite %%t%[2]d %%k%[1]d %%k%[1]d") +
+			"%v = OpVariable %global_t24 CrossWorkgroup %k24",
+	}},
 	{"an empty type that doubles", "", spvtest.Kernel{
 		Decls: "%t0 = OpTypeStruct\n%s0 = OpTypeStruct\n" +
 			chain(100, "%%t%[2]d = OpTypeStruct %%t%[1]d %%t%[1]d\n%%s%[2]d = OpTypeStruct %%s%[1]d %%s%[1]d"),
@@ -73,7 +80,7 @@ var hostileModules = []struct {
 	{"a replicated constant", "ConstantBytes", spvtest.Kernel{
 		Decls: "%A = OpTypeArray %u8 u64:0x7fffffff\n%a = OpConstantCompositeReplicateEXT %A u8:1",
 	}},
-	{"recursion", "recursi", spvtest.Kernel{
+	{"recursion", `recursion is not allowed: "%`, spvtest.Kernel{
 		Decls: "%F = OpTypeFunction %void",
 		Funcs: "%f = OpFunction %void None %F\n%l = OpLabel\n%x = OpFunctionCall %void %f\nOpReturn\nOpFunctionEnd",
 		Body:  "%y = OpFunctionCall %void %f",
@@ -109,6 +116,25 @@ var hostileModules = []struct {
 func TestHostileModulesCostLittle(t *testing.T) {
 	for _, c := range hostileModules {
 		t.Run(c.name, func(t *testing.T) { expectCheap(t, c.Assemble(t), nir.Limits{}, c.refusal) })
+	}
+}
+
+func TestNestedConstantTakesItsOwnSize(t *testing.T) {
+	const levels = 22
+	module := spvtest.Kernel{
+		Decls: "%t0 = OpTypeStruct %u8\n%k0 = OpConstantComposite %t0 u8:1\n" +
+			chain(levels, "%%t%[2]d = OpTypeStruct %%t%[1]d %%t%[1]d\n%%k%[2]d = OpConstantComposite %%t%[2]d %%k%[1]d %%k%[1]d") +
+			"%v = OpVariable %global_t22 CrossWorkgroup %k22",
+	}.Assemble(t)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	shader := spvtest.Shader(t, module, vtn.Options{})
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 3<<levels/2 {
+		t.Errorf("%d bytes were allocated for a constant of %d", used, 1<<levels)
+	}
+	if data := shader.Vars[len(shader.Vars)-1].Init.Bytes; !bytes.Equal(data, bytes.Repeat([]byte{1}, 1<<levels)) {
+		t.Error("the constant is not all ones")
 	}
 }
 

@@ -111,7 +111,7 @@ func (t *translator) alu(in spirv.Inst, rule *aluRule) {
 		return
 	}
 	x, y := t.operand(spirv.ID(ids[0])), t.operand(spirv.ID(ids[1]))
-	if x.typ != y.typ || !typ.isPlain() || !x.typ.isPlain() || !hasClass(x.typ, rule.to.SrcClass(0)) || isOneBitArithmetic(rule.to, x) {
+	if x.typ != y.typ || x.typ != typ && typ.kind != typeBool || !typ.isPlain() || !x.typ.isPlain() || !hasClass(x.typ, rule.to.SrcClass(0)) || isOneBitArithmetic(rule.to, x) {
 		t.anyALU(rule, typ, ids)
 		return
 	}
@@ -125,6 +125,11 @@ func (t *translator) anyALU(rule *aluRule, typ *spvType, ids []uint32) {
 	srcs := room[:rule.to.NumSrcs()]
 	for i := range srcs {
 		srcs[i] = t.operand(spirv.ID(ids[i]))
+	}
+	if rule.form&shifts != 0 {
+		t.narrowOperands(srcs[:1], typ)
+	} else {
+		t.narrowOperands(srcs, typ)
 	}
 	t.applyFlags()
 	if typ.isCooperative() {

@@ -47,12 +47,23 @@ func (t *translator) atomicUpdate(in spirv.Inst, rule *atomicRule) {
 	case spirv.OpAtomicIDecrement:
 		value = t.b.Imm(bits, -1)
 	case spirv.OpAtomicISub:
-		value = t.b.INeg(t.value(view.Value()))
+		value = t.b.INeg(t.likeResult(view.Value()))
 	default:
-		value = t.value(view.Value())
+		value = t.likeResult(view.Value())
 	}
-	o := t.ordering(view.Memory(), view.Semantics())
-	t.define(t.b.DerefAtomic(t.atomicObject(view.Pointer(), t.resultType().nir), value, rule.to, o.scope, o.semantics, o.modes))
+	object := t.atomicObject(view.Pointer(), t.resultType().nir)
+	o := t.withLegacyScope(t.ordering(view.Memory(), view.Semantics()), object.Mode())
+	t.define(t.b.DerefAtomic(object, value, rule.to, o.scope, o.semantics, o.modes))
+}
+
+// withLegacyScope widens the scope of an update that may be one of OpenCL 1.x's atomic functions on
+// global memory. Producers write those as relaxed in the work-group, but programs count on them
+// between groups, and the OpenCL 1.2 environment has only the scope Device. A wider scope is always right.
+func (m *Module) withLegacyScope(o ordering, mode nir.Mode) ordering {
+	if m.kernel && o.scope == nir.ScopeWorkgroup && o.semantics == 0 && mode&(nir.ModeGlobal|nir.ModeGeneric) != 0 {
+		o.scope = nir.ScopeDevice
+	}
+	return o
 }
 
 func (t *translator) atomicObject(pointer spirv.ID, typ *nir.Type) nir.Value {
@@ -81,8 +92,9 @@ var compareExchanges = [...]spirv.Op{spirv.OpAtomicCompareExchange, spirv.OpAtom
 func (t *translator) compareExchange(inst spirv.Inst) {
 	in := spirv.AtomicCompareExchange(inst)
 	t.resultShape()
-	object, o := t.atomicObject(in.Pointer(), t.resultType().nir), t.ordering(in.Memory(), in.Equal(), in.Unequal())
-	t.define(t.b.DerefAtomicSwap(object, t.value(in.Comparator()), t.value(in.Value()), o.scope, o.semantics, o.modes))
+	object := t.atomicObject(in.Pointer(), t.resultType().nir)
+	o := t.withLegacyScope(t.ordering(in.Memory(), in.Equal(), in.Unequal()), object.Mode())
+	t.define(t.b.DerefAtomicSwap(object, t.likeResult(in.Comparator()), t.likeResult(in.Value()), o.scope, o.semantics, o.modes))
 }
 
 // A flag is a 32-bit integer, set unless it is zero.

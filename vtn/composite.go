@@ -69,6 +69,7 @@ func (t *translator) opCompositeInsert(in spirv.CompositeInsert) {
 		t.bindAs(result.Value, typ)
 		return
 	}
+	object = t.narrowed(object, typ.scalar())
 	if len(path) != 1 || typ.kind != typeVector || object.Shape() != typ.elem.shape || object.typ.isAggregate() {
 		panic(invalidf("a %s cannot be inserted there into a %s", object.typ, typ))
 	}
@@ -109,7 +110,7 @@ func (t *translator) opCompositeConstruct(in spirv.CompositeConstruct) {
 		var room [nir.MaxLanes]nir.Value
 		parts := room[:0]
 		for _, id := range ids {
-			part := t.operand(id)
+			part := t.narrowed(t.operand(id), typ.scalar())
 			if part.typ.isAggregate() || part.typ.width != typ.width {
 				panic(invalidf("a %s cannot be part of a %s", part.typ, typ))
 			}

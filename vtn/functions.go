@@ -90,6 +90,9 @@ func (s *scope) declareFunction(fn *function, arena *nir.Arena) *nir.Func {
 	} else if !hasBody {
 		f.Linkage = nir.Import
 	}
+	if f.Name == "" { // so that any later message can point to it
+		f.Name = s.describe(fn.id)
+	}
 	switch control := spirv.Function(s.inst(fn.start)).FunctionControl(); {
 	case control&spirv.FunctionControlDontInline != 0:
 		f.Inline = nir.InlineNever

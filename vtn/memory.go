@@ -88,6 +88,9 @@ func (t *translator) opLoad(in spirv.Load) {
 func (t *translator) opStore(in spirv.Store) {
 	a, _ := readAccess(in[3:])
 	object := t.operand(in.Object())
+	if t.fromLLVMBackEnd() {
+		object = t.narrowStored(object, in.Pointer())
+	}
 	if p := t.nearby(in.Pointer()); p != nil && p.typ.kind == typePointer && t.kernel && object.typ.isPlain() {
 		t.b.StoreAs(p.Value, p.typ.mode, object.typ.nir, object.Value, a.access, a.align)
 		return

@@ -57,6 +57,9 @@ func (t *translator) number(id spirv.ID, class nir.Class) nir.Value {
 // has an overload that takes one, as in fmin(float4, float).
 func (t *translator) shaped(id spirv.ID, class nir.Class, shape nir.Shape) nir.Value {
 	x := t.number(id, class).Splat(shape.Lanes())
+	if t.fromLLVMBackEnd() && class == nir.ClassInt && x.Bits() > shape.Bits() { // see narrowed
+		x = t.b.U2U(x, shape.Bits())
+	}
 	if x.Shape() != shape {
 		panic(invalidf("%s has %s bits, not %s", t.describe(id), x.Shape(), shape))
 	}

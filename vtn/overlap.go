@@ -5,11 +5,8 @@ import "github.com/spv2nir/spv2nir/nir"
 // LLVM's back end writes memmove as OpCopyMemorySized, just as it does memcpy. NIR's copy does not
 // allow overlap, so in its modules a copy that may have some is checked at run time.
 
-// llvmBackEnd is that generator's number in Khronos's registry.
-const llvmBackEnd = 43
-
 func (t *translator) mayOverlap(dst, src, size nir.Value) bool {
-	if t.binary.Generator>>16 != llvmBackEnd || dst.Mode() != src.Mode() && (dst.Mode()|src.Mode())&nir.ModeGeneric == 0 {
+	if !t.fromLLVMBackEnd() || dst.Mode() != src.Mode() && (dst.Mode()|src.Mode())&nir.ModeGeneric == 0 {
 		return false
 	}
 	n, known := size.Uint()

@@ -2,6 +2,7 @@ package vtn_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -65,4 +66,32 @@ func TestUnmarkedConstructor(t *testing.T) {
 		t.Fatal(err)
 	}
 	spvtest.Run(t, shader, exec.Launch{})
+}
+
+// clang 22 exports and calls a kernel's body with a prefix, and the translator under the kernel's own name.
+func TestKernelCallsAcrossProducers(t *testing.T) {
+	const plain, prefixed = "other", "__clang_ocl_kern_imp_other"
+	const head = "%f = OpFunction %void None %kernel\n%p = OpFunctionParameter %global_u8\n"
+	for imported, exported := range map[string]string{plain: prefixed, prefixed: plain} {
+		caller := spvtest.Shader(t, spvtest.Kernel{
+			Notes: fmt.Sprintf("OpDecorate %%f LinkageAttributes %q Import", imported),
+			Funcs: head + "OpFunctionEnd",
+			Body:  "%call = OpFunctionCall %void %f %out",
+		}.Assemble(t), vtn.Options{})
+		callee := spvtest.Shader(t, spvtest.Kernel{
+			Notes: fmt.Sprintf("OpDecorate %%f LinkageAttributes %q Export", exported),
+			Funcs: head + "%start = OpLabel\nOpStore %p u8:7\nOpReturn\nOpFunctionEnd",
+		}.Assemble(t), vtn.Options{})
+		callee.Entries[0].Name = plain
+		linked, err := pass.Link(caller, callee)
+		if err != nil {
+			t.Fatal(err)
+		}
+		linked.Entries = linked.Entries[:1]
+		out := make([]byte, 1)
+		spvtest.Run(t, linked, exec.Launch{Args: []exec.Arg{exec.Buffer(out)}})
+		if out[0] != 7 {
+			t.Errorf("a call of %s does not reach %s", imported, exported)
+		}
+	}
 }

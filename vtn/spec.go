@@ -67,7 +67,10 @@ func (d *declarer) opSpecConstantOp(in spirv.SpecConstantOp) {
 	for _, id := range idOperands(inner) {
 		d.global(id) // declared now, it will not be while the operation is under way
 	}
+	sum, inBytes := d.byteOffsetChain(inner)
 	switch op := inner.Op(); {
+	case inBytes:
+		d.result = d.newAddress(t, sum)
 	case op == spirv.OpCompositeExtract:
 		extract := spirv.CompositeExtract(inner)
 		d.result = d.extract(d.constant(extract.Composite()), extract.Indexes())

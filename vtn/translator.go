@@ -39,6 +39,7 @@ type translator struct {
 	printf      printfState
 	texels      texelPointers
 	stack       dynamicStack
+	copies      localCopies
 	recentTypes typeCache
 }
 
@@ -120,6 +121,8 @@ func (t *translator) build(j job) (err error) {
 	t.completePhis()
 	t.texels.complete(t)
 	t.completePrintfs()
+	t.at = int(t.fn.start)
+	t.copies.checkOnlyRead(f, &t.Module)
 	t.marker.Remove()
 	t.arena.End(f)
 	return nil
@@ -131,8 +134,13 @@ func (t *translator) reset(signature *spvType) {
 	for _, i := range t.touched {
 		t.hoisted[i] = 0
 	}
-	t.touched, t.phis, t.types = t.touched[:0], t.phis[:0], nil
-	t.printf, t.texels, t.stack = printfState{}, nil, dynamicStack{}
+	t.touched = t.touched[:0]
+	t.phis = t.phis[:0]
+	t.types = nil
+	t.printf = printfState{}
+	t.texels = nil
+	t.stack = dynamicStack{}
+	t.copies = nil
 }
 
 // begin gives f its entry block.

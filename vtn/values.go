@@ -56,6 +56,7 @@ func (t *translator) distantOperand(id spirv.ID) operand {
 func (t *translator) operandOf(id spirv.ID, want *spvType) nir.Value {
 	x := t.operand(id)
 	if x.typ != want {
+		x = t.narrowed(x, want)
 		t.checkSubstitute(id, x.typ, want)
 	}
 	return x.Value

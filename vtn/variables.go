@@ -75,10 +75,11 @@ func (d *declarer) defineVariable(decl variableDecl) {
 		d.result = global{kind: globalBuiltIn, typ: &pointer, at: dec.param()}
 		return
 	}
-	if decl.pointer.mode == nir.ModeFunction && decl.initializer != 0 && d.hasDecoration(decl.id, spirv.DecorationConstant) {
-		d.deferToUse() // a constant of LLVM's in address space 0: each use gets a local copy
+	if decl.pointer.mode == nir.ModeFunction && decl.initializer != 0 {
+		d.deferToUse() // see localCopy
 		return
 	}
+	decl.typ = d.initializedType(decl)
 	v := &nir.Variable{Type: decl.typ.nir, Mode: decl.pointer.mode}
 	if v.Mode&(nir.ModeFunction|nir.ModeGeneric|nir.ModeImage|nir.ModeCode) != 0 {
 		panic(unsupportedf("a variable of the storage class %s cannot be translated outside a function", decl.class))
@@ -261,6 +262,12 @@ func (t *translator) defineVariable(decl variableDecl) {
 	t.bindAs(deref, decl.pointer)
 	if decl.initializer != 0 {
 		t.store(place{deref, decl.typ}, t.operand(decl.initializer), memoryAccess{})
+	}
+	if t.evaluating && !t.hasDecoration(decl.id, spirv.DecorationConstant) {
+		if t.copies == nil {
+			t.copies = localCopies{}
+		}
+		t.copies[deref.Var()] = localCopy{decl.id, t.f.ValueBound()}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 // A Case is one section of a txtar file. Its lines are the Body of a kernel, but for those that
 // begin with a key and a colon. The keys note, decl and func give a line of Notes, Decls and Funcs.
+// The line "from: LLVM's back end" sets the Generator.
 type Case struct {
 	Kernel
 	Name string
@@ -47,5 +48,8 @@ func parseCase(name, text string) Case {
 		}
 	}
 	c.Notes, c.Decls, c.Funcs = c.Key("note"), c.Key("decl"), c.Key("func")
+	if c.Key("from") == "LLVM's back end" {
+		c.Generator = 43
+	}
 	return c
 }

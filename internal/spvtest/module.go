@@ -6,6 +6,7 @@
 package spvtest
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/big"
@@ -25,7 +26,8 @@ type Kernel struct {
 	Funcs string // other functions
 	// Body follows the label %entry, and needs no OpReturn. If it defines %r, that is stored at %out.
 	Body        string
-	PointerBits int // 0 means 64
+	PointerBits int    // 0 means 64
+	Generator   uint16 // the tool that the header names, by its number in Khronos's registry
 }
 
 var (
@@ -41,7 +43,10 @@ var (
 // Assemble returns the module's bytes.
 func (k Kernel) Assemble(tb testing.TB) []byte {
 	tb.Helper()
-	return Assemble(tb, k.Text(tb))
+	const generatorOffset = 10
+	module := Assemble(tb, k.Text(tb))
+	binary.LittleEndian.PutUint16(module[generatorOffset:], k.Generator)
+	return module
 }
 
 // Assemble returns the bytes of a whole module in plain assembly.

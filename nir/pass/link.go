@@ -3,6 +3,7 @@ package pass
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
@@ -79,6 +80,7 @@ func linkOnceBody(e *nir.Entry) *nir.Func {
 // A symbolTable picks, for each name, the function or variable that all others of that name stand for.
 type symbolTable[T comparable] struct {
 	describe func(T) (string, nir.Linkage)
+	synonym  func(name string) string // if set, the name to look under for what nothing defines
 	chosen   map[string]T
 }
 
@@ -104,6 +106,7 @@ func (t *symbolTable[T]) choose(symbols []T, match func(symbol, chosen T) error)
 			t.chosen[name] = symbol
 		}
 	}
+	t.chooseSynonyms()
 	for _, symbol := range symbols {
 		if t.loses(symbol) {
 			if err := match(symbol, t.resolve(symbol)); err != nil {
@@ -112,6 +115,37 @@ func (t *symbolTable[T]) choose(symbols []T, match func(symbol, chosen T) error)
 		}
 	}
 	return nil
+}
+
+// chooseSynonyms lets each name that is only imported stand for the definition of its synonym, if there is one.
+func (t *symbolTable[T]) chooseSynonyms() {
+	if t.synonym == nil {
+		return
+	}
+	for name := range t.chosen {
+		if other := t.synonym(name); !t.defines(name) && t.defines(other) {
+			t.chosen[name] = t.chosen[other]
+		}
+	}
+}
+
+func (t *symbolTable[T]) defines(name string) bool {
+	symbol, ok := t.chosen[name]
+	if !ok {
+		return false
+	}
+	_, linkage := t.describe(symbol)
+	return linkage != nir.Import
+}
+
+// otherKernelName returns the other name of a kernel as a function. Since version 21 clang exports
+// and calls it with a prefix, and before that under its own name.
+func otherKernelName(name string) string {
+	const prefix = "__clang_ocl_kern_imp_"
+	if plain, ok := strings.CutPrefix(name, prefix); ok {
+		return plain
+	}
+	return prefix + name
 }
 
 func (t *symbolTable[T]) resolve(symbol T) T {
@@ -128,6 +162,7 @@ func (t *symbolTable[T]) loses(symbol T) bool { return t.resolve(symbol) != symb
 // bindSymbols leaves one function and one variable for each linkage name.
 func bindSymbols(s *nir.Shader) error {
 	funcs := symbolTable[*nir.Func]{describe: func(f *nir.Func) (string, nir.Linkage) { return f.Name, f.Linkage }}
+	funcs.synonym = otherKernelName
 	vars := symbolTable[*nir.Variable]{describe: func(v *nir.Variable) (string, nir.Linkage) { return v.Name, v.Linkage }}
 	if err := funcs.choose(s.Funcs, matchFuncs); err != nil {
 		return err
