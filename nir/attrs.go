@@ -20,6 +20,7 @@ func attrNames[T any](attrs []attr[T]) []string {
 var shaderAttrs = []attr[Shader]{
 	{"pointer_bits", func(s *Shader) slot { return numbered(&s.PointerBits) }},
 	{"flush_denormals", func(s *Shader) slot { return flagSlot{&s.FlushDenormals} }},
+	{"float_controls", func(s *Shader) slot { return named(&s.FloatControls, &floatModeEnum) }},
 	{"global_addresses", func(s *Shader) slot { return named(&s.Addresses.Global, &addressFormatEnum) }},
 	{"shared_addresses", func(s *Shader) slot { return named(&s.Addresses.Shared, &addressFormatEnum) }},
 	{"scratch_addresses", func(s *Shader) slot { return named(&s.Addresses.Scratch, &addressFormatEnum) }},
@@ -64,6 +65,7 @@ var relocAttrs = []attr[Reloc]{
 var funcAttrs = []attr[Func]{
 	{"linkage", func(f *Func) slot { return named(&f.Linkage, &linkageEnum) }},
 	{"inline", func(f *Func) slot { return named(&f.Inline, &inlineEnum) }},
+	{"no_contraction", func(f *Func) slot { return flagSlot{&f.NoContraction} }},
 }
 
 var hintAttrs = []attr[Hints]{

@@ -26,7 +26,8 @@ func AtStart(b Block) *Builder {
 	return &Builder{f: b.f, block: b.id, before: b.f.skipPhis(b.f.blocks[b.id].first)}
 }
 
-// Before returns a builder that inserts before v, with v's source position and [Exact] flag.
+// Before returns a builder that inserts before v, with v's source position. It has the flag [Exact]
+// if v may not be contracted.
 func Before(v Value) *Builder { return new(v.builder(v.id)) }
 
 // After is like [Before], but inserts after v, and after all phis if v is one.
@@ -34,7 +35,11 @@ func After(v Value) *Builder { return new(v.builder(v.f.skipPhis(v.instr().next)
 
 func (v Value) builder(before uint32) Builder {
 	in := v.instr()
-	return Builder{f: v.f, block: in.block, before: before, pos: v.posWord(), Flags: in.flags & Exact}
+	b := Builder{f: v.f, block: in.block, before: before, pos: v.posWord()}
+	if !in.flags.MayContract() {
+		b.Flags = Exact
+	}
+	return b
 }
 
 func (f *Func) skipPhis(id uint32) uint32 {

@@ -52,6 +52,10 @@ var flagsEnum = enum{set: true, names: []string{
 	"rtne", "rtz", "ru", "rd",
 }}
 
+// MayContract reports whether a float instruction with these flags may be fused with another that may.
+// That is allowed by default. An instruction that has fast-math flags allows only what they name.
+func (f Flags) MayContract() bool { return f&Exact == 0 && (f&FastMath == 0 || f&AllowContract != 0) }
+
 // Rounding returns the rounding flag among f, or 0.
 func (f Flags) Rounding() Flags { return f & roundingModes }
 

@@ -8,6 +8,8 @@ type Shader struct {
 	PointerBits int
 	// FlushDenormals makes float arithmetic, though not half or double, take denormals for zero.
 	FlushDenormals bool
+	// FloatControls is the rest of how floats are computed. [Shader.FloatMode] returns the whole.
+	FloatControls FloatMode
 	// Addresses says what addresses look like once derefs have been lowered.
 	Addresses AddressFormats
 

@@ -170,6 +170,9 @@ func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) ni
 	if rule.form&negated != 0 {
 		return t.b.INot(v)
 	}
+	if rule.to == nir.FNeg {
+		return t.flushedResult(v)
+	}
 	return v
 }
 
@@ -194,20 +197,6 @@ func (t *translator) shiftCount(count operand) nir.Value {
 	return t.b.U2U(count.Value, 32)
 }
 
-var fastMathFlags = [...]struct {
-	mode  spirv.FPFastMathMode
-	flags nir.Flags
-}{
-	{spirv.FPFastMathModeNotNaN, nir.NoNaN},
-	{spirv.FPFastMathModeNotInf, nir.NoInf},
-	{spirv.FPFastMathModeNSZ, nir.NoSignedZero},
-	{spirv.FPFastMathModeAllowRecip, nir.AllowRecip},
-	{spirv.FPFastMathModeFast, nir.FastMath},
-	{spirv.FPFastMathModeAllowContract, nir.AllowContract},
-	{spirv.FPFastMathModeAllowReassoc, nir.AllowReassoc},
-	{spirv.FPFastMathModeAllowTransform, nir.AllowTransform},
-}
-
 // applyFlags gives the ALU instructions that follow the flags that the present instruction is
 // decorated with. It returns those that only a conversion takes.
 func (t *translator) applyFlags() (conversion nir.Flags) {
@@ -224,11 +213,7 @@ func (t *translator) applyFlags() (conversion nir.Flags) {
 		case spirv.DecorationFPRoundingMode:
 			conversion = conversion&nir.Saturate | roundingFlag(spirv.FPRoundingMode(dec.param()))
 		case spirv.DecorationFPFastMathMode:
-			for _, row := range fastMathFlags {
-				if spirv.FPFastMathMode(dec.param())&row.mode != 0 {
-					t.b.Flags |= row.flags
-				}
-			}
+			t.b.Flags |= onlyAllowing(allowedBy(spirv.FPFastMathMode(dec.param())))
 		}
 	}
 	if t.in.Op() == spirv.OpExtInst { // its expansion may well wrap where the whole does not

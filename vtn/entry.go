@@ -57,7 +57,7 @@ func (s *scope) declareKernels(entries []entryPoint, shader *nir.Shader) (jobs [
 		if k == nil {
 			k = s.newKernel(e, &s.functions[index], sourceTypes)
 			s.funcs[index].kernel, jobs = k, append(jobs, job{index, k})
-			s.readModes(&modeReader{s, k, shader}, e.fn, &at)
+			s.readModes(&modeReader{s, k}, e.fn, &at)
 		} else { // each name that a function has lists its arguments again
 			const perArgument = 16
 			s.spend(perArgument * int64(len(k.args)))
@@ -75,7 +75,6 @@ func (s *scope) declareKernels(entries []entryPoint, shader *nir.Shader) (jobs [
 type modeReader struct {
 	*scope
 	*kernel
-	shader *nir.Shader
 }
 
 func (s *scope) readModes(r *modeReader, fn spirv.ID, at *int) {
@@ -116,11 +115,11 @@ func (r *modeReader) apply(mode spirv.ExecutionMode, params []uint32) {
 	case spirv.ExecutionModeFinalizer:
 		e.Finalizer = true
 	case spirv.ExecutionModeContractionOff:
-		r.exact = true
-	case spirv.ExecutionModeFPFastMathDefault: // what it allows need not be used; what it forbids must be kept
-		r.exact = r.exact || spirv.FPFastMathMode(r.values(params[1:])[0])&spirv.FPFastMathModeAllowContract == 0
-	case spirv.ExecutionModeDenormPreserve, spirv.ExecutionModeDenormFlushToZero:
-		r.setDenormals(mode == spirv.ExecutionModeDenormFlushToZero, params[0])
+		r.defaults = new(fastMathDefaults)
+	case spirv.ExecutionModeFPFastMathDefault:
+		r.setDefault(r.typeOf(spirv.ID(params[0])), spirv.FPFastMathMode(r.values(params[1:])[0]))
+	case spirv.ExecutionModeDenormPreserve, spirv.ExecutionModeDenormFlushToZero,
+		spirv.ExecutionModeRoundingModeRTE, spirv.ExecutionModeRoundingModeRTZ: // readFloatControls has read these
 	default:
 		if !modeIsHint(mode) {
 			panic(unsupportedf("the execution mode %s cannot be translated", mode))
@@ -131,7 +130,7 @@ func (r *modeReader) apply(mode spirv.ExecutionMode, params []uint32) {
 // modeIsHint reports whether a mode asks for what NIR does anyway, or only tunes the hardware.
 func modeIsHint(mode spirv.ExecutionMode) bool {
 	switch mode {
-	case spirv.ExecutionModeSignedZeroInfNanPreserve, spirv.ExecutionModeRoundingModeRTE,
+	case spirv.ExecutionModeSignedZeroInfNanPreserve,
 		spirv.ExecutionModeFloatingPointModeIEEEINTEL, spirv.ExecutionModeSubgroupUniformControlFlowKHR,
 		spirv.ExecutionModeMaximallyReconvergesKHR, spirv.ExecutionModeArithmeticPoisonKHR,
 		spirv.ExecutionModeShader64BitIndexingEXT, spirv.ExecutionModeMaxWorkDimINTEL, spirv.ExecutionModeNoGlobalOffsetINTEL,
@@ -150,18 +149,6 @@ func (r *modeReader) values(ids []uint32) []uint32 {
 		values[i] = uint32(min(r.constUint(spirv.ID(id)), math.MaxUint32))
 	}
 	return values
-}
-
-// A shader has one setting, for float. So a kernel can choose it only when it is translated alone.
-func (r *modeReader) setDenormals(flush bool, bits uint32) {
-	alone := r.options.Entry != "" || len(r.entries) == 1
-	switch {
-	case flush == (bits == 32 && r.shader.FlushDenormals):
-	case flush && bits == 32 && alone:
-		r.shader.FlushDenormals = true
-	default:
-		panic(unsupportedf("this kernel cannot have its own treatment of %d-bit denormals", bits))
-	}
 }
 
 func vecTypeHint(word uint32) string {
@@ -190,26 +177,4 @@ func (m *Module) argumentStrings() map[string]string {
 		}
 	}
 	return found
-}
-
-// markExact applies ContractionOff, which holds for all that a kernel calls.
-func markExact(kernels []job) {
-	var pending []*nir.Func
-	for _, j := range kernels {
-		if j.kernel.exact {
-			pending = append(pending, j.kernel.f)
-		}
-	}
-	seen := map[*nir.Func]bool{}
-	for ; len(pending) > 0; pending = pending[1:] {
-		if f := pending[0]; !seen[f] {
-			seen[f], pending = true, append(pending, f.Callees()...)
-			for v := range f.Values() {
-				// An instruction's own fast-math flags say more than the kernel's default.
-				if v.Flags()&nir.AllowContract == 0 {
-					v.SetFlags(v.Flags() | nir.Exact)
-				}
-			}
-		}
-	}
 }

@@ -76,11 +76,12 @@ func (t *translator) extInst(in spirv.Inst) {
 		t.applyFlags()
 		handled = t.dispatchGLSL(in)
 	case setDebug:
-		handled = true
+		return
 	}
 	if !handled {
 		panic(t.refuseExtInst(spirv.ExtInst(in)))
 	}
+	t.flushExtInst(spirv.ExtInst(in))
 }
 
 // checkExt is given the result of checking an extended instruction's length.

@@ -93,7 +93,13 @@ func (t *translator) glslPackHalf2x16(in spirv.GLSLPackHalf2x16) {
 }
 
 func (t *translator) glslUnpackHalf2x16(in spirv.GLSLUnpackHalf2x16) {
-	t.define(t.b.F2F(t.b.Bitcast(t.glslInteger(spirv.Inst(in)), 16), 32))
+	const sign, exponent = 0x8000, 0x7c00
+	b, halves := t.b, t.b.Bitcast(t.glslInteger(spirv.Inst(in)), 16)
+	if t.flushesUnpackedHalves() {
+		isDenormal := b.IEq(b.IAnd(halves, b.Const(16, exponent)), b.Const(16, 0))
+		halves = b.BCSel(isDenormal, b.IAnd(halves, b.Const(16, sign)), halves)
+	}
+	t.define(b.F2F(halves, 32))
 }
 
 func (t *translator) glslPackDouble2x32(in spirv.GLSLPackDouble2x32) {

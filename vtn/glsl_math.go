@@ -28,8 +28,9 @@ func (m glslMath) withSign(x, y nir.Value) nir.Value {
 	return m.BitfieldSelect(m.Const(x.Bits(), 1<<(x.Bits()-1)), y, x)
 }
 
+// sign gives a zero for NaN, which must not be passed on.
 func (m glslMath) sign(x nir.Value) nir.Value {
-	return m.BCSel(m.FLt(m.number(x, 0), m.FAbs(x)), m.withSign(m.number(x, 1), x), x)
+	return m.withSign(m.B2F(m.FLt(m.number(x, 0), m.FAbs(x)), x.Bits()), x)
 }
 
 func (m glslMath) fract(x nir.Value) nir.Value   { return m.FSub(x, m.FFloor(x)) }

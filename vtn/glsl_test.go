@@ -67,6 +67,40 @@ func TestGLSLCommon(t *testing.T) {
 		Acos v2f32:1,-1 => v2f32:0,3.14159265`)
 }
 
+// The special values that GLSL.std.450 prescribes.
+func TestGLSLEdges(t *testing.T) {
+	expectGLSL(t, `
+		Round v4f32:-0,0,inf,-inf => v4f32:-0,0,inf,-inf
+		Trunc v2f16:-0,-inf => v2f16:-0,-inf
+		FSign v3f64:nan,-inf,0 => v3f64:0,-1,0
+		FSign f16:nan => f16:0
+		Fract v2f32:-0,0 => v2f32:0,0
+		Sinh v2f32:inf,-inf => v2f32:inf,-inf
+		Cosh v2f16:inf,-inf => v2f16:inf,inf
+		Tanh v2f32:inf,-inf => v2f32:1,-1
+		Asinh v2f32:inf,-inf => v2f32:inf,-inf
+		Acosh v2f32:inf,1 => v2f32:inf,0
+		Exp v2f32:inf,-inf => v2f32:inf,0
+		Exp2 v2f32:inf,-inf => v2f32:inf,0
+		Log v4f32:inf,1,0,-0 => v4f32:inf,0,-inf,-inf
+		Log2 v4f32:inf,1,0,-0 => v4f32:inf,0,-inf,-inf
+		Sqrt v3f32:inf,0,-0 => v3f32:inf,0,-0
+		InverseSqrt v3f32:inf,0,-0 => v3f32:0,inf,-inf
+		FMin v2f32:0,-0 v2f32:-0,0 => v2f32:-0,-0
+		NMax v2f32:0,-0 v2f32:-0,0 => v2f32:0,0`)
+	for name, operands := range map[string]string{
+		"Fract": "inf,-inf", "Sin": "inf,-inf", "Cos": "inf,-inf", "Tan": "inf,-inf", "Asin": "1.01,-inf", "Acos": "-1.01,inf",
+		"Acosh": "0.99,-4096", "Atanh": "1,-1", "Log": "-1,-inf", "Log2": "-1,-inf", "Sqrt": "-1,-inf", "InverseSqrt": "-1,-inf",
+	} {
+		for _, typ := range []string{"v2f16", "v2f32"} {
+			t.Run(name+" "+typ, func(t *testing.T) {
+				body := fmt.Sprintf("%%x = OpExtInst %%%s %%glsl %s %[1]s:%[3]s\n%%r = OpIsNan %%v2bool %%x", typ, name, operands)
+				spvtest.Kernel{Notes: importGLSL, Body: body}.Expect(t, vtn.Options{}, exec.Launch{}, "u8:1 u8:1")
+			})
+		}
+	}
+}
+
 func TestGLSLGeometry(t *testing.T) {
 	expectGLSL(t, `
 		Length v3f32:2,3,6 => f32:7

@@ -78,10 +78,12 @@ func (m glslMath) asinh(x nir.Value) nir.Value {
 }
 
 func (m glslMath) acosh(x nir.Value) nir.Value {
-	return m.logOfSum(x, m.FMul(m.plus(x, -1), m.plus(x, 1)))
+	return m.BCSel(m.below(x, 1), m.number(x, math.NaN()), m.logOfSum(x, m.FMul(m.plus(x, -1), m.plus(x, 1))))
 }
 
+// atanh is NaN at ±1 too, where C's is infinite.
 func (m glslMath) atanh(x nir.Value) nir.Value {
 	a := m.FAbs(x)
-	return m.odd(x, m.scale(m.FLog2(m.FDiv(m.plus(a, 1), m.from(1, a))), math.Ln2/2), 1.0/3, 1.0/5)
+	inside := m.odd(x, m.scale(m.FLog2(m.FDiv(m.plus(a, 1), m.from(1, a))), math.Ln2/2), 1.0/3, 1.0/5)
+	return m.BCSel(m.below(a, 1), inside, m.number(x, math.NaN()))
 }

@@ -33,7 +33,11 @@ var reductionRules = [...]reductionRule{
 func (t *translator) reduction(inst spirv.Inst, rule *reductionRule) {
 	in := spirv.GroupNonUniformIAdd(inst)
 	checkClass(t.operand(in.Value()).typ, rule.to.ResultClass())
-	t.define(t.combine(in, rule.to, t.value(in.Value())))
+	result := t.combine(in, rule.to, t.value(in.Value()))
+	if rule.to.ResultClass() == nir.ClassFloat { // a lone value is combined with nothing
+		result = t.flushedResult(result)
+	}
+	t.define(result)
 }
 
 //vtn:dispatch translator.logicalReduction

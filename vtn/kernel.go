@@ -13,7 +13,8 @@ type kernel struct {
 	f     *nir.Func
 	args  []nir.Arg
 	entry nir.Entry // what the execution modes say
-	exact bool
+	// defaults is nil unless the kernel says what instructions allow by default.
+	defaults *fastMathDefaults
 }
 
 func (s *scope) newKernel(e entryPoint, fn *function, sourceTypes map[string]string) *kernel {

@@ -22,6 +22,7 @@ type scope struct {
 	depth   int64    // of declarations that wait for another
 
 	wentParallel bool
+	floats       floatControls // of the kernels being translated
 
 	// What does not fit in a global.
 	lanes     []uint64

@@ -167,9 +167,10 @@ func (d *declarer) evaluate(in spirv.Inst, result *spvType) global {
 		panic(unsupportedf("%s of a %s cannot be computed at compile time", in.Op(), result))
 	}
 
+	d.roundConversions(t.f)
 	folder := addressFolder{}
 	for step := range t.f.Values() {
-		folder.fold(step, d.options.Target.FlushDenormals)
+		folder.fold(step, d.floatMode())
 	}
 	if a, ok := folder[v.Current()]; ok && (a.variable != nil || a.function != nil) {
 		return d.newAddress(result, a)
@@ -190,10 +191,10 @@ func (d *declarer) evaluate(in spirv.Inst, result *spvType) global {
 type addressFolder map[nir.Value]address
 
 // fold replaces v by a constant, or notes the address that it is, if either can be done.
-func (known addressFolder) fold(v nir.Value, flushDenormals bool) {
+func (known addressFolder) fold(v nir.Value, mode nir.FloatMode) {
 	if v.Op() == nir.Undef {
 		v.ReplaceWith(nir.Before(v).Zero(v.Shape()))
-	} else if lanes, ok := alu.Fold(v, flushDenormals); ok {
+	} else if lanes, ok := alu.FoldIn(mode, v); ok {
 		v.ReplaceWith(nir.Before(v).Const(v.Bits(), lanes[:v.Lanes()]...))
 	} else if a, ok := known.addressOf(v); ok {
 		known[v] = a

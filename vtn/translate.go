@@ -48,13 +48,17 @@ func (s *scope) translate(ctx context.Context) (*nir.Shader, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.readFloatControls(entries); err != nil {
+		return nil, err
+	}
 	if err := s.declareAll(); err != nil {
 		return nil, err
 	}
 	if err := s.initializeVariables(); err != nil {
 		return nil, err
 	}
-	shader := &nir.Shader{PointerBits: s.pointerBits, FlushDenormals: s.options.Target.FlushDenormals}
+	shader := &nir.Shader{PointerBits: s.pointerBits}
+	shader.SetFloatMode(s.floatMode())
 	kernels, err := s.declareKernels(entries, shader)
 	if err != nil {
 		return nil, err
@@ -70,7 +74,7 @@ func (s *scope) translate(ctx context.Context) (*nir.Shader, error) {
 	if s.options.Entry == "" && len(s.refusals) > 0 {
 		return nil, s.refusals[0] // though nothing uses it, it is part of the module
 	}
-	markExact(kernels)
+	s.applyDefaults(kernels)
 	s.assemble(shader, kernels)
 	if testHookTranslated != nil {
 		testHookTranslated(s)

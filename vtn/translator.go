@@ -123,6 +123,7 @@ func (t *translator) build(j job) (err error) {
 	t.completePrintfs()
 	t.at = int(t.fn.start)
 	t.copies.checkOnlyRead(f, &t.Module)
+	t.roundConversions(f)
 	t.marker.Remove()
 	t.arena.End(f)
 	return nil

@@ -31,8 +31,8 @@ func main() {
 
 // dispatch is a switch because a call through a table would move the batch to the heap.
 func dispatch(f *jen.File, ops []optable.Op) {
-	f.Comment("Run computes a batch of lanes.")
-	method(f, "Run").Block(jen.Switch(jen.Id("f").Dot("op")).BlockFunc(func(g *jen.Group) {
+	f.Comment("run computes a batch of lanes, rounding to even.")
+	method(f, "run").Block(jen.Switch(jen.Id("f").Dot("op")).BlockFunc(func(g *jen.Group) {
 		for _, op := range ops {
 			g.Case(jen.Qual(emit.Module+"/nir", op.Name)).Block(jen.Id("f").Dot("run" + op.Name).Call(jen.Id("b")))
 		}

@@ -14,18 +14,40 @@ type Func struct {
 	op       nir.Op
 	flags    nir.Flags
 	from, to size
-	flush    bool
+	flush    bool          // of 32-bit floats
+	rare     nir.FloatMode // the rest of the mode, if it bears on the op
 }
 
-// New returns op for sources and a result of the given bit sizes. With flushDenormals, 32-bit
-// floats that are denormal count as zero, both as sources and as results.
+// NewIn returns op for sources and a result of the given bit sizes, as it is computed in a mode.
+func NewIn(mode nir.FloatMode, op nir.Op, srcBits, resultBits int, flags nir.Flags) Func {
+	f := Func{op: op, flags: flags, from: size(srcBits), to: size(resultBits), flush: mode.Flushes(32)}
+	f.rare = f.rareMode(mode)
+	return f
+}
+
+// OfIn returns what v computes in each lane, in a mode. It must be an ALU instruction other than [nir.Vec].
+func OfIn(mode nir.FloatMode, v nir.Value) Func {
+	return NewIn(mode, v.Op(), v.Src(0).Bits(), v.Bits(), v.Flags())
+}
+
+// New is [NewIn] for the default mode or, with flushDenormals, for [nir.Flush32].
 func New(op nir.Op, srcBits, resultBits int, flags nir.Flags, flushDenormals bool) Func {
-	return Func{op, flags, size(srcBits), size(resultBits), flushDenormals}
+	return NewIn(flushing(flushDenormals), op, srcBits, resultBits, flags)
 }
 
-// Of returns what v computes in each lane. It must be an ALU instruction other than [nir.Vec].
-func Of(v nir.Value, flushDenormals bool) Func {
-	return New(v.Op(), v.Src(0).Bits(), v.Bits(), v.Flags(), flushDenormals)
+// Of is [OfIn] for the default mode or, with flushDenormals, for [nir.Flush32].
+func Of(v nir.Value, flushDenormals bool) Func { return OfIn(flushing(flushDenormals), v) }
+
+// Fold is [FoldIn] for the default mode or, with flushDenormals, for [nir.Flush32].
+func Fold(v nir.Value, flushDenormals bool) (lanes [nir.MaxLanes]uint64, ok bool) {
+	return FoldIn(flushing(flushDenormals), v)
+}
+
+func flushing(flushDenormals bool) nir.FloatMode {
+	if flushDenormals {
+		return nir.Flush32
+	}
+	return 0
 }
 
 // A Batch is the operands of many evaluations: for each i in Items, Dst[i] is computed from X[i],
@@ -35,6 +57,15 @@ type Batch struct {
 	Items        []uint16
 }
 
+// Run computes a batch of lanes.
+func (f Func) Run(b *Batch) {
+	if f.rare != 0 {
+		f.runInRareMode(b)
+	} else {
+		f.run(b)
+	}
+}
+
 // Eval computes one lane. It ignores sources that the op does not have.
 func (f Func) Eval(x, y, z uint64) uint64 {
 	lanes := [...]uint64{x, y, z}
@@ -42,8 +73,8 @@ func (f Func) Eval(x, y, z uint64) uint64 {
 	return lanes[0]
 }
 
-// Fold returns the lanes of v, if it is an ALU instruction whose sources are all constants.
-func Fold(v nir.Value, flushDenormals bool) (lanes [nir.MaxLanes]uint64, ok bool) {
+// FoldIn returns the lanes that v has in a mode, if it is an ALU instruction whose sources are all constants.
+func FoldIn(mode nir.FloatMode, v nir.Value) (lanes [nir.MaxLanes]uint64, ok bool) {
 	if !v.Op().IsALU() {
 		return lanes, false
 	}
@@ -65,6 +96,6 @@ func Fold(v nir.Value, flushDenormals bool) (lanes [nir.MaxLanes]uint64, ok bool
 		}
 	}
 	every := [nir.MaxLanes]uint16{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
-	Of(v, flushDenormals).Run(&Batch{lanes[:], srcs[0][:], srcs[1][:], srcs[2][:], every[:v.Lanes()]})
+	OfIn(mode, v).Run(&Batch{lanes[:], srcs[0][:], srcs[1][:], srcs[2][:], every[:v.Lanes()]})
 	return lanes, true
 }

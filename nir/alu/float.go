@@ -122,7 +122,9 @@ func flog2[F float](x F) F {
 	return F(math.Log2(float64(x)))
 }
 
+// beyondAnyExponent keeps the sum of two exponents from overflowing a 32-bit int.
+const beyondAnyExponent = 1 << 12
+
 func ldexp[F float](x F, n int32) F {
-	const beyondAnyExponent = 1 << 12 // keeps math.Ldexp from overflowing a 32-bit int
 	return F(math.Ldexp(float64(x), int(max(-beyondAnyExponent, min(n, beyondAnyExponent)))))
 }

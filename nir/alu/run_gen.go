@@ -4,9 +4,9 @@ package alu
 
 import nir "github.com/spv2nir/spv2nir/nir"
 
-// Run computes a batch of lanes.
+// run computes a batch of lanes, rounding to even.
 
-func (f Func) Run(b *Batch) {
+func (f Func) run(b *Batch) {
 	switch f.op {
 	case nir.Mov:
 		f.runMov(b)

@@ -23,7 +23,7 @@ func (d *decoder) supply(call nir.Value) bool {
 	}
 	switch f, found := libm.Lookup(sig.Name); {
 	case sig.Name == "fma":
-		d.lanewise(call, alu.New(nir.FFma, call.Bits(), call.Bits(), 0, d.k.shader.FlushDenormals))
+		d.lanewise(call, alu.NewIn(d.k.shader.FloatMode(), nir.FFma, call.Bits(), call.Bits(), 0))
 	case !found:
 		return false
 	case f.Vector != nil:
@@ -83,7 +83,7 @@ func (d *decoder) input(src nir.Value, t clc.Type) operand {
 	if t.Base.IsFloat() {
 		op = nir.F2F
 	}
-	return operand{d.lanes(src), alu.New(op, t.Base.Bits(), 64, 0, d.k.shader.FlushDenormals)}
+	return operand{d.lanes(src), alu.NewIn(d.k.shader.FloatMode(), op, t.Base.Bits(), 64, 0)}
 }
 
 func (d *decoder) output(lanes []reg, t clc.Type) operand {
@@ -91,7 +91,7 @@ func (d *decoder) output(lanes []reg, t clc.Type) operand {
 	if t.Base.IsFloat() {
 		op = nir.F2F
 	}
-	return operand{lanes, alu.New(op, 64, t.Base.Bits(), 0, d.k.shader.FlushDenormals)}
+	return operand{lanes, alu.NewIn(d.k.shader.FloatMode(), op, 64, t.Base.Bits(), 0)}
 }
 
 // get returns 0 for a lane that o does not have, and set ignores one.

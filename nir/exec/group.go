@@ -99,7 +99,7 @@ func decodeShuffle(d *decoder, v nir.Value) {
 
 func decodeReduction(d *decoder, v nir.Value) {
 	srcs, dests, op, size := d.lanes(v.Src(0)), d.dests(v), v.Op(), v.ClusterSize()
-	combine := alu.New(v.Reduction(), v.Bits(), v.Bits(), 0, d.k.shader.FlushDenormals)
+	combine := alu.NewIn(d.k.shader.FloatMode(), v.Reduction(), v.Bits(), v.Bits(), 0)
 	identity := reductionIdentity(v.Reduction(), v.Bits()) & laneMask(v)
 	d.collective(v, func(w *worker, first int, members items) {
 		for cluster := range clusters(members, first, size) {

@@ -152,7 +152,7 @@ func (d *decoder) texelUpdate(v nir.Value) func(w *worker, item uint16, old uint
 			return old
 		}
 	}
-	combine := alu.New(v.Atomic().Op(), 32, 32, 0, d.k.shader.FlushDenormals)
+	combine := alu.NewIn(d.k.shader.FloatMode(), v.Atomic().Op(), 32, 32, 0)
 	return func(w *worker, i uint16, old uint64) uint64 { return combine.Eval(w.col(value)[i], old, 0) }
 }
 

@@ -78,7 +78,7 @@ func (d *decoder) atomic(v nir.Value, at *pointer) {
 	if op.ResultClass() == nir.ClassFloat && v.Bits() < 16 {
 		d.refuse(nir.ErrInvalid, "an atomic %s works on %d bits", op, v.Bits())
 	}
-	combine := alu.New(op, v.Bits(), v.Bits(), 0, d.k.shader.FlushDenormals)
+	combine := alu.NewIn(d.k.shader.FloatMode(), op, v.Bits(), v.Bits(), 0)
 	d.update(at, v, d.dest(v), func(w *worker, i uint16, old uint64) uint64 { return combine.Eval(w.col(value)[i], old, 0) })
 }
 

@@ -27,7 +27,7 @@ func (d *decoder) defineLanes(v nir.Value, lane func(i int) reg) {
 	d.define(v, d.gather(v.Lanes(), lane)...)
 }
 
-func decodeALU(d *decoder, v nir.Value) { d.lanewise(v, alu.Of(v, d.k.shader.FlushDenormals)) }
+func decodeALU(d *decoder, v nir.Value) { d.lanewise(v, alu.OfIn(d.k.shader.FloatMode(), v)) }
 
 func (d *decoder) lanewise(v nir.Value, compute alu.Func) {
 	for lane, dst := range d.dests(v) {

@@ -28,7 +28,7 @@ func isExact(v nir.Value) bool { return v.Flags()&nir.Exact != 0 }
 func allows(v nir.Value, flags nir.Flags) bool { return v.Flags()&(flags|nir.Exact) == flags }
 
 // mayVanish reports whether v can be dropped where it computes its own source, which it would flush if that were denormal.
-func (s *simplifier) mayVanish(v nir.Value) bool { return !isExact(v) && (!s.flush || v.Bits() != 32) }
+func (s *simplifier) mayVanish(v nir.Value) bool { return !isExact(v) && !s.mode.Flushes(v.Bits()) }
 
 // addsNothing reports whether v's adding or subtracting y is as good as none. Only one of the zeros keeps the sign of a zero.
 func addsNothing(v, y nir.Value, subtracted bool) bool {
@@ -124,7 +124,7 @@ func simplifyFFma(s *simplifier, v nir.Value) nir.Value {
 // simplifyF2F looks past a widening, which loses nothing unless it flushes.
 func simplifyF2F(s *simplifier, v nir.Value) nir.Value {
 	x := v.Src(0)
-	if x.Op() != nir.F2F || x.Src(0).Bits() >= x.Bits() || isExact(v) || isExact(x) || s.flush {
+	if x.Op() != nir.F2F || x.Src(0).Bits() >= x.Bits() || isExact(v) || isExact(x) || s.mode.Flushes(x.Bits()) || s.mode.Flushes(x.Src(0).Bits()) {
 		return keep
 	}
 	return s.Convert(nir.F2F, x.Src(0), v.Bits(), v.Flags())

@@ -84,10 +84,10 @@ func optimizeCopy(ctx context.Context, source *nir.Func, o *Options) (*nir.Func,
 	for _, part := range im.funcs {
 		makeExact(part)
 	}
-	if err := inlineInto(ctx, []*nir.Func{f}, o.Target.FlushDenormals, o.Limits); err != nil {
+	if err := inlineInto(ctx, []*nir.Func{f}, o.Target.FloatMode(), o.Limits); err != nil {
 		return nil, err
 	}
-	opt := newOptimizer(ctx, o.Target.FlushDenormals)
+	opt := newOptimizer(ctx, o.Target.FloatMode())
 	defer opt.release()
 	err := opt.optimize(f)
 	f.Compact() // so that it no longer names what it has ceased to use

@@ -9,7 +9,7 @@ func (s *simplifier) foldALU(v nir.Value) nir.Value {
 	if v.Src(0).Op() != nir.Const { // spares most instructions the call
 		return keep
 	}
-	if lanes, ok := alu.Fold(v, s.flush); ok {
+	if lanes, ok := alu.FoldIn(s.mode, v); ok {
 		return s.Const(v.Bits(), lanes[:v.Lanes()]...)
 	}
 	return keep

@@ -14,14 +14,14 @@ import (
 
 // inline leaves no call of a definition in the entry points, nor in the functions whose address is taken.
 func inline(ctx context.Context, s *nir.Shader, o Options) error {
-	return inlineInto(ctx, needsOf(s).roots, s.FlushDenormals, o.Limits)
+	return inlineInto(ctx, needsOf(s).roots, s.FloatMode(), o.Limits)
 }
 
 // inlineInto copies a function with one call site straight into its place. One with several is
 // first finished and optimized, once. So the work is at most twice the size of the result,
 // however deep the calls nest.
-func inlineInto(ctx context.Context, roots []*nir.Func, flush bool, limits nir.Limits) error {
-	o := newOptimizer(ctx, flush)
+func inlineInto(ctx context.Context, roots []*nir.Func, mode nir.FloatMode, limits nir.Limits) error {
+	o := newOptimizer(ctx, mode)
 	defer o.release()
 	limit := limits.OrDefault().Instructions
 	graph, err := affordableGraph(o, roots, limit)

@@ -22,7 +22,7 @@ func Link(shaders ...*nir.Shader) (*nir.Shader, error) {
 		if err := checkLinkable(all, s); err != nil {
 			return nil, err
 		}
-		all.FlushDenormals = all.FlushDenormals || s.FlushDenormals
+		all.SetFloatMode(all.FloatMode() | s.FloatMode())
 		all.Entries, all.Funcs = append(all.Entries, s.Entries...), append(all.Funcs, s.Funcs...)
 		all.Vars, all.Printfs = append(all.Vars, s.Vars...), append(all.Printfs, s.Printfs...)
 	}
@@ -41,6 +41,8 @@ func checkLinkable(first, s *nir.Shader) error {
 		return fmt.Errorf("%w: modules with %d-bit and %d-bit pointers cannot be linked", nir.ErrInvalid, first.PointerBits, s.PointerBits)
 	case s.Addresses != first.Addresses:
 		return fmt.Errorf("%w: shaders with different address formats cannot be linked", nir.ErrInvalid)
+	case len(first.Entries) > 0 && len(s.Entries) > 0 && s.FloatControls != first.FloatControls:
+		return fmt.Errorf("%w: kernels with the float controls %s and %s cannot be linked", nir.ErrUnsupported, first.FloatControls, s.FloatControls)
 	case len(first.Printfs) > 0 && len(s.Printfs) > 0 && needsOf(s).writesPrintfBuffer:
 		return fmt.Errorf("%w: printf has been lowered, so its formats cannot be renumbered; link first", nir.ErrUnsupported)
 	}
@@ -170,6 +172,12 @@ func bindSymbols(s *nir.Shader) error {
 	if err := vars.choose(s.Vars, matchVars); err != nil {
 		return err
 	}
+	var uncontracted []*nir.Func
+	for _, f := range s.Funcs {
+		if f.NoContraction {
+			uncontracted = append(uncontracted, funcs.resolve(f))
+		}
+	}
 	s.Funcs, s.Vars = slices.DeleteFunc(s.Funcs, funcs.loses), slices.DeleteFunc(s.Vars, vars.loses)
 	for _, e := range s.Entries {
 		if funcs.loses(e.Func) { // it reads its own entry point's arguments, so no other can stand for it
@@ -186,7 +194,28 @@ func bindSymbols(s *nir.Shader) error {
 	for _, v := range s.Vars {
 		relocate(v, funcs.resolve, vars.resolve)
 	}
+	forbidContraction(uncontracted)
 	return nil
+}
+
+// forbidContraction extends a kernel's ban on contraction to functions of other modules, and all that
+// they call. An instruction that has fast-math flags of its own has said what it allows.
+func forbidContraction(pending []*nir.Func) {
+	seen := map[*nir.Func]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		f := pending[0]
+		if seen[f] {
+			continue
+		}
+		seen[f] = true
+		pending = append(pending, f.Callees()...)
+		f.NoContraction = f.Linkage == nir.Import || f.Linkage == nir.LinkOnce
+		for v := range f.Values() {
+			if v.Flags()&nir.FastMath == 0 {
+				v.SetFlags(v.Flags() | nir.Exact)
+			}
+		}
+	}
 }
 
 // matchFuncs compares what a call depends on: the shapes of values, and where pointers point.

@@ -12,6 +12,7 @@ import (
 	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/alu"
+	"github.com/spv2nir/spv2nir/nir/pass"
 )
 
 var operandRounds = flag.Int("operand-rounds", 1, "how many batches of operands each lowered ALU op is tried on")
@@ -84,7 +85,7 @@ func (c aluCase) build() *nir.Func {
 }
 
 // evaluate computes a function of one block and scalar ALU instructions, for a column of values of each parameter.
-func evaluate(f *nir.Func, params [][]uint64, flush bool) []uint64 {
+func evaluate(f *nir.Func, params [][]uint64, mode nir.FloatMode) []uint64 {
 	columns, items := make([][]uint64, f.ValueBound()), make([]uint16, len(params[0]))
 	for i := range items {
 		items[i] = uint16(i)
@@ -103,7 +104,7 @@ func evaluate(f *nir.Func, params [][]uint64, flush bool) []uint64 {
 			columns[v.ID()] = slices.Repeat([]uint64{v.ConstLane(0)}, len(items))
 		default:
 			columns[v.ID()] = make([]uint64, len(items))
-			alu.Of(v, flush).Run(&alu.Batch{Dst: columns[v.ID()], X: srcs[0], Y: srcs[1], Z: srcs[2], Items: items})
+			alu.OfIn(mode, v).Run(&alu.Batch{Dst: columns[v.ID()], X: srcs[0], Y: srcs[1], Z: srcs[2], Items: items})
 		}
 	}
 	return nil
@@ -193,7 +194,7 @@ func TestLoweredALU(t *testing.T) {
 				continue
 			}
 			for round := range 2 * *operandRounds {
-				if err := c.compare(original, lowered, c.operands(r, original), round%2 == 1); err != nil {
+				if err := c.compare(original, lowered, c.operands(r, original), nir.Flush32*nir.FloatMode(round%2)); err != nil {
 					t.Errorf("%s %s from %d to %d bits, with %s: %v", c.op, c.flags, c.from, c.to, asked, err)
 					break
 				}
@@ -202,15 +203,39 @@ func TestLoweredALU(t *testing.T) {
 	}
 }
 
-func (c aluCase) compare(original, lowered *nir.Func, params [][]uint64, flush bool) error {
-	got, want := evaluate(lowered, params, flush), evaluate(original, params, flush)
+func TestLoweredFloatsKeepTheirMode(t *testing.T) {
+	const allRoundZero = nir.RoundZero16 | nir.RoundZero32 | nir.RoundZero64
+	r := rand.New(rand.NewPCG(3, 4))
+	for c := range aluCases() {
+		original := c.build()
+		if original == nil || c.op.ResultClass() != nir.ClassFloat || c.op == nir.FMod {
+			continue
+		}
+		for _, mode := range []nir.FloatMode{nir.RoundZero16, nir.RoundZero32, allRoundZero, nir.Flush16 | nir.Flush64} {
+			lowered := original.Clone()
+			s := &nir.Shader{PointerBits: 64, FloatControls: mode, Funcs: []*nir.Func{lowered}}
+			if err := pass.Run(t.Context(), s, pass.Options{}, "lower-conversions", "lower-small-bits"); err != nil {
+				t.Fatal(err)
+			}
+			if lowered.String() == original.String() {
+				continue
+			}
+			if err := c.compare(original, lowered, c.operands(r, original), mode); err != nil {
+				t.Errorf("%s %s from %d to %d bits: %v", c.op, c.flags, c.from, c.to, err)
+			}
+		}
+	}
+}
+
+func (c aluCase) compare(original, lowered *nir.Func, params [][]uint64, mode nir.FloatMode) error {
+	got, want := evaluate(lowered, params, mode), evaluate(original, params, mode)
 	for i := range want {
 		if !c.agrees(params[0][i], got[i], want[i]) {
 			var operands []uint64
 			for _, column := range params {
 				operands = append(operands, column[i])
 			}
-			return fmt.Errorf("%#x gives %#x, not %#x (flushing: %t)", operands, got[i], want[i], flush)
+			return fmt.Errorf("%#x gives %#x, not %#x (in the mode %s)", operands, got[i], want[i], mode)
 		}
 	}
 	return nil
@@ -229,7 +254,7 @@ func TestLoweredHalfRoundsOnce(t *testing.T) {
 	for _, test := range tests {
 		f := test.build()
 		applyLowerings(t, everyLowering, f)
-		if got := evaluate(f, test.operands, false)[0]; got != test.want {
+		if got := evaluate(f, test.operands, 0)[0]; got != test.want {
 			t.Errorf("%s of %#x is %#x, not %#x", test.op, test.operands, got, test.want)
 		}
 	}

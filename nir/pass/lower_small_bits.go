@@ -11,7 +11,7 @@ import (
 func lowerSmallBits(ctx context.Context, s *nir.Shader, o Options) error {
 	return rewriteAll(ctx, s, o, func(r *rewriter) {
 		r.switches(isSmallSize, func(b *nir.Builder, x nir.Value, _ []nir.Case) nir.Value { return b.U2U(x, 32) })
-		r.each(isSmallArithmetic, widenedArithmetic)
+		r.each(isSmallArithmetic, func(b *nir.Builder, v nir.Value) nir.Value { return widenedArithmetic(b, v, s.FloatMode()) })
 	})
 }
 
@@ -27,7 +27,7 @@ func isSmallArithmetic(v nir.Value) bool {
 	return (isSmallSize(from) || isSmallSize(to)) && (!resizes || max(from, to) != 32)
 }
 
-func widenedArithmetic(b *nir.Builder, v nir.Value) nir.Value {
+func widenedArithmetic(b *nir.Builder, v nir.Value, mode nir.FloatMode) nir.Value {
 	op := v.Op()
 	if op.IsConversion() {
 		return widenedConversion(b, v)
@@ -45,6 +45,9 @@ func widenedArithmetic(b *nir.Builder, v nir.Value) nir.Value {
 	}
 	if rule.compute == nil {
 		rule.compute = smallOp.same
+	}
+	if mode.RoundsToZero(16) && roundsByMode(op) {
+		return s.towardZero()
 	}
 	switch result := rule.compute(s); {
 	case op.ResultClass() == nir.ClassBool:
@@ -126,13 +129,37 @@ func (s smallOp) negate() nir.Value { return s.IXor(s.srcs[0], s.Imm32(0x8000)) 
 
 func (s smallOp) magnitude() nir.Value { return s.IAnd(s.srcs[0], s.Imm32(0x7fff)) }
 
-// fma rounds to odd, or a sum just beside a tie between two halves would land on it. The product
-// is exact as a float, and Knuth's two-sum gives what the addition has lost.
-func (s smallOp) fma() nir.Value {
-	product, z := s.FMul(s.srcs[0], s.srcs[1]), s.srcs[2]
-	sum := s.FAdd(product, z)
-	zPart := s.FSub(sum, product)
-	lost := s.FAdd(s.FSub(product, s.FSub(sum, zPart)), s.FSub(z, zPart))
+func roundsByMode(op nir.Op) bool {
+	return op == nir.FAdd || op == nir.FSub || op == nir.FMul || op == nir.FDiv || op == nir.FFma || op == nir.FSqrt || op == nir.Ldexp
+}
+
+// towardZero computes a half that is rounded toward zero. Only a sum can come so close to a half
+// that rounding it to a float first would land on that half.
+func (s smallOp) towardZero() nir.Value {
+	var wide nir.Value
+	switch s.op {
+	case nir.FAdd:
+		wide = s.sumToOdd(s.srcs[0], s.srcs[1])
+	case nir.FSub:
+		wide = s.sumToOdd(s.srcs[0], s.FNeg(s.srcs[1]))
+	case nir.FFma:
+		wide = s.fma()
+	case nir.Ldexp: // the float must not overflow where the half is only to saturate
+		wide = s.Ldexp(s.srcs[0], s.IMin(s.srcs[1], s.Imm32(64)))
+	default:
+		wide = s.same()
+	}
+	return roundedFloat(s.Builder, wide, 16, nir.RoundZero)
+}
+
+// fma rounds to odd, or a sum just beside a tie between two halves would land on it. The product is exact as a float.
+func (s smallOp) fma() nir.Value { return s.sumToOdd(s.FMul(s.srcs[0], s.srcs[1]), s.srcs[2]) }
+
+// sumToOdd adds, and sets the last bit of an inexact sum. Knuth's two-sum gives what the addition has lost.
+func (s smallOp) sumToOdd(x, y nir.Value) nir.Value {
+	sum := s.FAdd(x, y)
+	yPart := s.FSub(sum, x)
+	lost := s.FAdd(s.FSub(x, s.FSub(sum, yPart)), s.FSub(y, yPart))
 
 	truncated := s.ISub(sum, s.UShr(s.IXor(sum, lost), s.Imm32(31)))
 	inexact := s.FLt(s.ImmFloat(32, 0), s.FAbs(lost)) // false for the NaN that infinities give

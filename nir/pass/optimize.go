@@ -11,9 +11,9 @@ import (
 // An optimizer works on one function at a time, and keeps its side tables for the next. Each of
 // its passes reports whether it changed the function.
 type optimizer struct {
-	ctx   context.Context // once it is done, passes leave the rest of their work
-	f     *nir.Func
-	flush bool // float arithmetic takes denormals for zero
+	ctx  context.Context // once it is done, passes leave the rest of their work
+	f    *nir.Func
+	mode nir.FloatMode
 
 	// budget is how many more instructions the passes may add, so that their cost stays in proportion
 	// to the code: each function brings its share. While it is spent, variables stay in memory.
@@ -32,10 +32,10 @@ type optimizer struct {
 
 var optimizers = sync.Pool{New: func() any { return new(optimizer) }}
 
-func newOptimizer(ctx context.Context, flush bool) *optimizer {
+func newOptimizer(ctx context.Context, mode nir.FloatMode) *optimizer {
 	const allowance = 1 << 18 // lets real code, however small, have all that it needs
 	o := optimizers.Get().(*optimizer)
-	o.ctx, o.flush, o.budget = ctx, flush, allowance
+	o.ctx, o.mode, o.budget = ctx, mode, allowance
 	return o
 }
 
@@ -115,7 +115,7 @@ func (o *optimizer) promote() (changed bool) {
 
 // optimizeAll is the pass "optimize".
 func optimizeAll(ctx context.Context, s *nir.Shader, _ Options) error {
-	o := newOptimizer(ctx, s.FlushDenormals)
+	o := newOptimizer(ctx, s.FloatMode())
 	defer o.release()
 	for _, f := range s.Funcs {
 		if !f.HasBody() {

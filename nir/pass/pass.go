@@ -129,7 +129,7 @@ func (p *pass) apply(ctx context.Context, s *nir.Shader, o Options) error {
 	if p.shader != nil {
 		return p.shader(ctx, s, o)
 	}
-	opt := newOptimizer(ctx, s.FlushDenormals)
+	opt := newOptimizer(ctx, s.FloatMode())
 	defer opt.release()
 	for _, f := range s.Funcs {
 		if err := ctx.Err(); err != nil {

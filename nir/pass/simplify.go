@@ -26,7 +26,7 @@ func (o *optimizer) cse() bool          { return o.simplify(cseRules) }
 type simplifier struct {
 	nir.Builder
 	rules ruleSet
-	flush bool
+	mode  nir.FloatMode
 	flow  *nir.Flow
 
 	exits     []int32 // by block: the only block it can go to, anyExit, or 0 if it is dead or not yet visited
@@ -41,7 +41,7 @@ const anyExit = -1
 
 func (o *optimizer) simplify(rules ruleSet) (changed bool) {
 	f, s := o.f, &o.simplifier
-	s.rules, s.flush, s.flow = rules, o.flush, o.currentFlow()
+	s.rules, s.mode, s.flow = rules, o.mode, o.currentFlow()
 	s.changed, s.cutEdges = false, false
 	s.exits, s.loopPhis = zeroed(s.exits, f.BlockBound()), s.loopPhis[:0]
 	s.available.reset()

@@ -64,8 +64,9 @@ func (c *converter) shader(s *nir.Shader) jsonShader {
 	a := s.Addresses
 	out := jsonShader{
 		Version: jsonVersion, PointerBits: s.PointerBits, FlushDenormals: s.FlushDenormals,
-		Addresses: jsonAddresses{a.Global.String(), a.Shared.String(), a.Scratch.String(), a.Buffer.String(), a.Generic.String()},
-		Printfs:   each(s.Printfs, convertPrintf), Vars: each(s.Vars, c.variable),
+		FloatControls: members(s.FloatControls.String()),
+		Addresses:     jsonAddresses{a.Global.String(), a.Shared.String(), a.Scratch.String(), a.Buffer.String(), a.Generic.String()},
+		Printfs:       each(s.Printfs, convertPrintf), Vars: each(s.Vars, c.variable),
 		Entries: each(s.Entries, c.entry), Funcs: each(s.Funcs, c.function),
 	}
 	out.Types = c.types

@@ -14,7 +14,7 @@ var stepNames = [...]string{
 
 func (c *converter) function(f *nir.Func) jsonFunc {
 	out := jsonFunc{
-		Name: f.Name, Linkage: f.Linkage.String(), Inline: f.Inline.String(),
+		Name: f.Name, Linkage: f.Linkage.String(), Inline: f.Inline.String(), NoContraction: f.NoContraction,
 		Params: each(f.Params, func(p nir.Param) jsonParam { return jsonParam{p.Name, c.typeNumber(p.Type)} }),
 		Result: c.optionalType(f.Result), Locals: each(f.Locals(), c.variable),
 		Blocks: each(c.renumber(f), c.block),

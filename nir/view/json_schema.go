@@ -8,6 +8,7 @@ type jsonShader struct {
 	Version        int            `json:"version"`
 	PointerBits    int            `json:"pointer_bits"`
 	FlushDenormals bool           `json:"flush_denormals,omitzero"`
+	FloatControls  []string       `json:"float_controls,omitzero"`
 	Addresses      jsonAddresses  `json:"addresses"`
 	Types          []jsonType     `json:"types"`
 	Printfs        []jsonPrintf   `json:"printfs"`
@@ -99,14 +100,15 @@ type jsonArg struct {
 }
 
 type jsonFunc struct {
-	Name    string         `json:"name"`
-	Params  []jsonParam    `json:"params"`
-	Result  *int           `json:"result,omitzero"`
-	Linkage string         `json:"linkage"`
-	Inline  string         `json:"inline"`
-	Locals  []jsonVariable `json:"locals"`
-	Blocks  []jsonBlock    `json:"blocks"`
-	Tree    []jsonStep     `json:"tree,omitzero"`
+	Name          string         `json:"name"`
+	Params        []jsonParam    `json:"params"`
+	Result        *int           `json:"result,omitzero"`
+	Linkage       string         `json:"linkage"`
+	Inline        string         `json:"inline"`
+	NoContraction bool           `json:"no_contraction,omitzero"`
+	Locals        []jsonVariable `json:"locals"`
+	Blocks        []jsonBlock    `json:"blocks"`
+	Tree          []jsonStep     `json:"tree,omitzero"`
 }
 
 type jsonParam struct {
