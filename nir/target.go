@@ -17,6 +17,8 @@ type Target struct {
 	DynamicStackBytes int64
 	// Math chooses between ALU ops and the library where either would do.
 	Math MathOptions
+	// Accuracy lets the math library use the device's approximate ops.
+	Accuracy Accuracy
 	// Addresses says how derefs are lowered.
 	Addresses AddressFormats
 	// Lower lists what the back end wants rewritten into simpler instructions.

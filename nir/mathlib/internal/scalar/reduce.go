@@ -1,0 +1,105 @@
+package scalar
+
+import (
+	"math/bits"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// An angle is quadrant·π/2 + r, where |r| is at most about π/4. Only the two low bits of the
+// word quadrant count. For an infinite angle r is NaN.
+type angle struct{ r, quadrant nir.Value }
+
+// reduceRadians reduces a magnitude. Up to a limit it subtracts n·π/2 part by part, the first
+// exactly (Cody and Waite). The limit keeps n·π/2 good to the last place of the least r that any
+// number has, and without a fused multiply-add it keeps the products exact.
+func (e *emitter) reduceRadians(a nir.Value) angle {
+	parts, limit := e.halfPiParts, 0x1p17
+	switch {
+	case e.width == 64:
+		limit = 0x1p40
+	case !e.fused:
+		parts, limit = e.halfPiShortParts, 3200
+	}
+	byParts := func() (r, quadrant nir.Value) {
+		n := e.nearest(a, 2*e.inversePi.hi)
+		r = a
+		for _, part := range parts {
+			r = e.timesPlus(n.value, -part, r)
+		}
+		return r, n.low
+	}
+	var reduced angle
+	if e.fused && e.approximate && !e.relaxed { // A half, and the operand of half_sin, is at most 2^16.
+		reduced.r, reduced.quadrant = byParts()
+	} else {
+		reduced.r, reduced.quadrant = e.chooseTwo(e.below(a, limit), byParts, func() (_, _ nir.Value) { return e.reduceHuge(a) })
+	}
+	return reduced
+}
+
+// reduceHuge is Payne and Hanek's reduction. With a = m·2^k for an integer m, the bits of 2/π
+// above 2^(1-k) add only multiples of 4 to a·2/π, so the next three words are all that is needed.
+// Of their product with m it keeps two words: the quadrant, and a fraction that has a full
+// significand left after the longest run of zeros that occurs.
+func (e *emitter) reduceHuge(a nir.Value) (r, quadrant nir.Value) {
+	m := e.BitfieldSelect(e.word(e.fractionMask()), a, e.word(e.implicitBit()))
+	start := e.IAdd(e.exponentField(a), e.Imm32(e.width-2-e.bias-e.fractionBits))
+	window := e.windowOfTwoOverPi(start)
+
+	middle, carried := e.IMul(m, window[1]), e.UMulHigh(m, window[2])
+	low := e.IAdd(middle, carried)
+	high := e.IAdd(e.IMul(m, window[0]), e.UMulHigh(m, window[1]))
+	high = e.IAdd(high, e.UAddCarry(middle, carried))
+
+	quadrant = e.shiftRight(e.IAdd(high, e.word(e.signBit()>>2)), e.width-2)
+	fraction := e.signedFraction(high, low)
+	product := e.pairProduct(fraction, pair{e.num(e.pi.hi / 2), e.num(e.pi.lo / 2)})
+	return e.FAdd(product.hi, e.timesPlus(a, 0, product.lo)), quadrant // a·0 is NaN where a is not finite
+}
+
+// windowOfTwoOverPi returns three words of the table from the given bit on. It needs no memory:
+// like a barrel shifter, each bit of start selects between two shifts of all that may be needed.
+func (e *emitter) windowOfTwoOverPi(start nir.Value) (window [3]nir.Value) {
+	var words []nir.Value
+	for _, w := range e.twoOverPi {
+		words = append(words, e.word(w))
+	}
+	lastIndex := len(words) - len(window) - 1
+	for step := 1 << (bits.Len(uint(lastIndex)) - 1); step > 0; step /= 2 {
+		shifted := e.hasBit(start, uint64(step*e.width))
+		for i := range min(len(window)+step, len(words)-step) {
+			words[i] = e.BCSel(shifted, words[i+step], words[i])
+		}
+	}
+	// Counts are taken modulo the width, so the two shifts to the right are by width - start in all.
+	rest := e.INot(start)
+	for i := range window {
+		window[i] = e.IOr(e.IShl(words[i], start), e.UShr(e.shiftRight(words[i+1], 1), rest))
+	}
+	return window
+}
+
+// signedFraction reads two words, without their top two bits, as a number from -1/2 to 1/2. It
+// converts them in three pieces, each short enough to be exact.
+func (e *emitter) signedFraction(high, low nir.Value) pair {
+	piece := e.fractionBits
+	highRest := e.width - 2 - piece // the bits of high that the first piece leaves
+	lowRest := e.width - (piece - highRest)
+	lowBits := func(x nir.Value, n int) nir.Value { return e.IAnd(x, e.word(1<<n-1)) }
+
+	first := e.IShr(e.shiftLeft(high, 2), e.Imm32(e.width-piece))
+	second := e.IOr(e.shiftLeft(lowBits(high, highRest), piece-highRest), e.shiftRight(low, lowRest))
+	third := lowBits(low, lowRest)
+
+	sum := e.fastTwoSum(e.times(e.I2F(first, e.width), twoTo(-piece)), e.times(e.I2F(second, e.width), twoTo(-2*piece)))
+	return e.fastTwoSum(sum.hi, e.timesPlus(e.I2F(third, e.width), twoTo(2-2*e.width), sum.lo))
+}
+
+// reduceHalfTurns reduces the angle π·a, for a magnitude a. All is exact but the product with π,
+// and an r of zero is +0.
+func (e *emitter) reduceHalfTurns(a nir.Value) angle {
+	inTurn := e.timesPlus(e.FFloor(e.times(a, 0.5)), -2, a)
+	n := e.nearest(inTurn, 2)
+	return angle{e.timesConstant(e.timesPlus(n.value, -0.5, inTurn), e.pi), n.low}
+}
