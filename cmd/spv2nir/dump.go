@@ -14,8 +14,11 @@ import (
 	"github.com/spv2nir/spv2nir/nir/view"
 )
 
+// openCLC is the format that is no view of the IR: a back end writes it.
+const openCLC = "opencl-c"
+
 var (
-	formatNames   = []string{"text", "json", "dot", "binary"}
+	formatNames   = []string{"text", "json", "dot", "binary", openCLC}
 	formatWriters = [...]func(io.Writer, *nir.Shader) error{writeText, view.WriteJSON, view.WriteDot, writeBinary}
 )
 
@@ -47,6 +50,7 @@ func dumpCommand() *cobra.Command {
   spv2nir dump kernel.spv --entry saxpy --lower --passes structurize,explicit-io
   spv2nir dump kernel.spv --lower --format binary -o kernel.nirb
   spv2nir dump kernel.spv --format dot | dot -Tsvg -o kernel.svg
+  spv2nir dump kernel.spv --format opencl-c --lacks fp16,generic-pointers
   spv2nir dump kernel.spv --lower --html passes.html`,
 		Args: oneFile,
 		RunE: f.run,
@@ -70,8 +74,14 @@ func (f *dumpFlags) run(cmd *cobra.Command, args []string) error {
 	if err == nil && f.eachPass && format != 0 {
 		err = errors.New("--each-pass prints only text")
 	}
+	if err == nil && f.html != "" && formatNames[format] == openCLC {
+		err = errors.New("--html shows the IR, and does not go with OpenCL C")
+	}
 	if err != nil {
 		return usageError{err}
+	}
+	if formatNames[format] == openCLC {
+		return f.with(cmd, args[0], o, func(in *input, o spv2nir.Options) error { return f.writeOpenCLC(cmd, in, o) })
 	}
 	return f.with(cmd, args[0], o, func(in *input, o spv2nir.Options) error {
 		var t tracer

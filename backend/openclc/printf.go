@@ -1,0 +1,139 @@
+package openclc
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/printf"
+)
+
+// printf calls the driver's. The format is written anew, so that each conversion has the length
+// modifier of the argument that is passed, and any other % is printed as it stands.
+func (w *body) printf(v nir.Value, info *printf.Info) expr {
+	format := info.Format()
+	var text strings.Builder
+	args := make([]expr, 1, 1+v.NumSrcs())
+	end := 0
+	for c := range printf.Conversions(format) {
+		i := len(args) - 1
+		if i == v.NumSrcs() {
+			break
+		}
+		specification := format[c.Start : c.End-1]
+		head := strings.TrimRight(specification, "hlzt")
+		arg, length := w.printed(v.Src(i), c, specification[len(head):], info)
+		text.WriteString(plainText(format[end:c.Start]) + head + length + string(c.Verb))
+		args = append(args, arg)
+		end = c.End
+	}
+	text.WriteString(plainText(format[end:]))
+	args[0].text = stringLiteral(text.String())
+	return call(scalarOf(signed, 32), "printf", args...)
+}
+
+// plainText returns a part of a format without conversions, with each lone % doubled.
+func plainText(text string) string { return strings.NewReplacer("%%", "%%", "%", "%%").Replace(text) }
+
+var vectorLengths = map[int]string{8: "hh", 16: "h", 32: "hl", 64: "l"}
+
+// printed returns the argument for a conversion, and the length modifier that goes with it.
+func (w *body) printed(v nir.Value, c printf.Conversion, length string, info *printf.Info) (expr, string) {
+	isFloat := printsFloat(c)
+	if v.Lanes() != c.Lanes || v.Bits() < 8 || isFloat && v.Bits() < 16 {
+		w.refuse("%" + string(c.Verb) + " for " + strconv.Itoa(c.Lanes) + " lanes with an argument of " + v.Shape().String() + " bits")
+		return expr{}, ""
+	}
+	var x expr
+	switch {
+	case c.Verb == 's':
+		return w.printedString(v, info), ""
+	case c.Verb == 'p':
+		return w.cast(w.pointerTo(nir.ModeGlobal, "void"), w.convert(w.address(), w.number(unsigned, v))), ""
+	case c.Verb == 'c':
+		return w.convert(scalarOf(unsigned, 32), w.number(unsigned, v)), ""
+	case isFloat:
+		x = w.printedFloat(v)
+	case c.Verb == 'd' || c.Verb == 'i':
+		x = w.number(signed, v)
+	default:
+		x = w.number(unsigned, v)
+	}
+	switch bits := x.typ.bits(); {
+	case x.typ.isVector():
+		return x, vectorLengths[bits]
+	case isFloat:
+		return x, ""
+	case length == "h" || length == "hh": // these print a part of an int
+		return w.convert(scalarOf(x.typ.class, 32), x), length
+	case bits == 64:
+		return x, "l"
+	}
+	return x, ""
+}
+
+// printedFloat widens a half, which not every driver prints.
+func (w *body) printedFloat(v nir.Value) expr {
+	x := w.floatOperand(v)
+	if v.Bits() == 16 {
+		return w.resizeFloat(x.typ.resized(floating, 32), x, "")
+	}
+	return x
+}
+
+// printedString returns the string at an offset into those of a call.
+func (w *body) printedString(offset nir.Value, info *printf.Info) expr {
+	if at, ok := offset.Uint(); ok {
+		text, _, _ := strings.Cut(info.Strings[min(at, uint64(len(info.Strings))):], "\x00")
+		return expr{text: stringLiteral(text)}
+	}
+	return expr{text: stringLiteral(info.Strings) + "[" + w.number(unsigned, offset).String() + "]", place: true}
+}
+
+// lowerPrintf passes the arguments as values, so that the optimizer does away with their struct.
+func (p *program) lowerPrintf(b *nir.Builder, v nir.Value) nir.Value {
+	var args []nir.Value
+	for i := range v.Src(0).Type().Fields() {
+		args = append(args, b.Load(b.DerefStruct(v.Src(0), i)))
+	}
+	return p.callPrintf(b, v.PrintfInfo(), args)
+}
+
+// demotePrintf undoes the promotion of printf's floats, for a device without doubles.
+func (p *program) demotePrintf(b *nir.Builder, call nir.Value) nir.Value {
+	info := p.formats[call.Callee()]
+	if info == nil {
+		return call
+	}
+	var args []nir.Value
+	for c := range printf.Conversions(info.Format()) {
+		if len(args) == call.NumSrcs() {
+			break
+		}
+		arg := call.Src(len(args))
+		bits, isConst := arg.Uint()
+		switch {
+		case !printsFloat(c) || arg.Shape() != nir.ShapeOf(64, 1):
+		case arg.Op() == nir.F2F:
+			arg = arg.Src(0)
+		case isConst:
+			arg = b.ImmFloat(32, math.Float64frombits(bits))
+		}
+		args = append(args, arg)
+	}
+	return p.callPrintf(b, info, args)
+}
+
+func (p *program) callPrintf(b *nir.Builder, info *printf.Info, args []nir.Value) nir.Value {
+	callee := nir.NewFunc("printf", p.PointerBits)
+	callee.Result = nir.IntType(32)
+	callee.Linkage = nir.Import
+	for _, arg := range args {
+		callee.Params = append(callee.Params, nir.Param{Type: nir.ShapeType(arg.Shape())})
+	}
+	p.formats[callee] = info
+	return b.Call(callee, args...)
+}
+
+func printsFloat(c printf.Conversion) bool { return strings.IndexByte("fFeEgGaA", c.Verb) >= 0 }
