@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/mathlib"
 	"github.com/spv2nir/spv2nir/nir/pass"
 	"github.com/spv2nir/spv2nir/vtn"
 )
@@ -16,11 +17,15 @@ type Options struct {
 	// Spec gives the bits of specialization constants by id, zero-extended.
 	Spec map[uint32]uint64
 
-	// Libclc supplies the math library. Nil means the system's, which the whole process shares.
+	// Libclc puts libclc, or no library at all, in the place of package mathlib. If it is nil, the
+	// variable SPV2NIR_LIBCLC may do so, for a libclc that the whole process shares.
 	Libclc *Libclc
-	// KeepBuiltins leaves a call as it is if libclc is missing or lacks the function, for a back
-	// end that has its own. [Kernel.Imports] lists them. Otherwise such a call is an error.
+	// KeepBuiltins leaves a call as it is if there is no math library or it lacks the function, for a
+	// back end that has its own. [Kernel.Imports] lists them. Otherwise such a call is an error.
 	KeepBuiltins bool
+	// RelaxedMath is OpenCL's build option -cl-fast-relaxed-math, which compilers do not record in
+	// SPIR-V. All float arithmetic gets the fast-math flags, and math functions their relaxed forms.
+	RelaxedMath bool
 
 	// NoLower leaves out the driver pipeline, [pass.Lower].
 	NoLower bool
@@ -84,7 +89,7 @@ func (p *Program) build(ctx context.Context, entry string, o Options, layOut boo
 	if err = p.checkSpec(o.Spec); err != nil {
 		return nil, data, err
 	}
-	s, err = p.translate(ctx, vtn.Options{Target: o.Target, Entry: entry, Spec: o.Spec, Jobs: o.Jobs, AllVars: layOut})
+	s, err = p.translate(ctx, vtn.Options{Target: o.Target, Entry: entry, Spec: o.Spec, Jobs: o.Jobs, AllVars: layOut, RelaxedMath: o.RelaxedMath})
 	if err == nil && layOut {
 		data, err = layOutData(s, o.NoLower && p.isCompiledKernel())
 	}
@@ -135,6 +140,9 @@ func (p *Program) transform(ctx context.Context, s *nir.Shader, o Options) error
 	options := pass.Options{
 		Target: o.Target, Limits: p.limits, After: o.After, Validate: o.Validate,
 		Library: library, Cache: &library.libclc.cache, KeepBuiltins: o.KeepBuiltins,
+	}
+	if !o.UsesLibclc() {
+		options.Library = &mathlib.Library{Target: o.Target, PointerBits: s.PointerBits}
 	}
 	if !o.NoLower {
 		if err := pass.Lower(ctx, s, options); err != nil {

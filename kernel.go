@@ -89,6 +89,7 @@ func describe(s *nir.Shader, e *nir.Entry, data Data, features featureCache) *Ke
 	}
 	k.LocalMemSize, k.PrivateMemSize = max(k.LocalMemSize, e.SharedSize), max(k.PrivateMemSize, e.ScratchSize)
 	slices.Sort(k.Imports)
+	k.Imports = slices.Compact(k.Imports)
 	return k
 }
 

@@ -21,8 +21,9 @@ import (
 //
 // Its fields must not change once it is in use.
 type Libclc struct {
-	// Path names its file or folder, or is "none" to do without. The file is mapped where the
-	// system allows, and must then not be rewritten in place.
+	// Path names its file or folder. It may also be "system" for the one that is installed, "none" for
+	// no math library at all, or "builtin" for package mathlib whatever SPV2NIR_LIBCLC says. The file
+	// is mapped where the system allows, and must then not be rewritten in place.
 	Path string
 	// Data is its content, for a driver that embeds it. It comes before Path.
 	Data []byte
@@ -34,6 +35,14 @@ type Libclc struct {
 }
 
 var systemLibclc Libclc
+
+// UsesLibclc reports whether libclc, or no library at all, takes the place of package mathlib.
+func (o Options) UsesLibclc() bool {
+	if o.Libclc == nil {
+		return clc.IsChosen("") || true
+	}
+	return o.Libclc.Data != nil || o.Libclc.Path == "" || clc.IsChosen(o.Libclc.Path)
+}
 
 type libraryKey struct {
 	pointerBits int

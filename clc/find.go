@@ -15,18 +15,25 @@ var ErrNotFound = errors.New("libclc was not found")
 const (
 	pathVariable = "SPV2NIR_LIBCLC"
 	none         = "none"
+	system       = "system"
+	builtin      = "builtin"
 )
+
+// IsChosen reports whether a path, or if it is empty the variable SPV2NIR_LIBCLC, says that libclc or
+// nothing is to take the place of the built-in math library. The value "builtin" says that it is not.
+func IsChosen(path string) bool { return cmp.Or(path, os.Getenv(pathVariable), builtin) != builtin }
 
 // Find returns the path of libclc's SPIR-V for modules with 32- or 64-bit pointers.
 //
 // The path, or if it is empty the variable SPV2NIR_LIBCLC, may name the file, the folder that holds
 // it, or "none". If it names nothing that exists, the error wraps [os.ErrNotExist]. Without either,
-// Find reads libclc.pc from the folders of pkg-config, and then looks in the usual places.
+// or for "system", Find reads libclc.pc from the folders of pkg-config, and then looks in the usual places.
 func Find(path string, pointerBits int) (string, error) {
 	name := fileName(pointerBits)
 	switch chosen := cmp.Or(path, os.Getenv(pathVariable)); {
-	case chosen == none:
-		return "", fmt.Errorf("%w: its path is set to %q", ErrNotFound, none)
+	case chosen == none, chosen == builtin:
+		return "", fmt.Errorf("%w: its path is set to %q", ErrNotFound, chosen)
+	case chosen == system:
 	case path != "":
 		return resolve(path, name)
 	case chosen != "":

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
@@ -52,22 +53,55 @@ func Overloads() iter.Seq[Signature] {
 	}
 }
 
+// Overload returns the one of the [Overloads] that has a name and the floating-point type x.
+func Overload(name string, x Type) (s Signature, ok bool) {
+	f := familyOf(name)
+	if f == nil || !f.takes(x) {
+		return Signature{}, false
+	}
+	return f.signature(name, x), true
+}
+
 // Exports reports whether s is among the [Overloads].
 func Exports(s Signature) bool {
-	for _, f := range families {
-		if slices.Contains(strings.Fields(f.names), s.Name) {
-			return slices.ContainsFunc(f.types(), func(x Type) bool { return slices.Equal(f.signature(s.Name, x).Params, s.Params) })
+	if len(s.Params) == 0 {
+		return false
+	}
+	overload, ok := Overload(s.Name, s.Params[0])
+	return ok && slices.Equal(overload.Params, s.Params)
+}
+
+// familyOf returns the family that has a function of that name, or nil.
+func familyOf(name string) *family { return familiesByName()[name] }
+
+var familiesByName = sync.OnceValue(func() map[string]*family {
+	byName := map[string]*family{}
+	for i, f := range families {
+		for name := range strings.FieldsSeq(f.names) {
+			byName[name] = &families[i]
 		}
 	}
-	return false
+	return byName
+})
+
+func (f family) widths() []int {
+	if f.lanes == nil {
+		return everyWidth
+	}
+	return f.lanes
+}
+
+var everyWidth = []int{1, 2, 3, 4, 8, 16}
+
+func (f family) takes(x Type) bool {
+	lanes := max(x.Lanes, 1)
+	return (x == Vector(Float, lanes) || x == Vector(Double, lanes) && !f.floatOnly) && slices.Contains(f.widths(), lanes)
 }
 
 func (f family) types() (types []Type) {
-	if f.lanes == nil {
-		f.lanes = []int{1, 2, 3, 4, 8, 16}
-	}
-	for _, n := range f.lanes {
-		if types = append(types, Vector(Float, n)); !f.floatOnly {
+	for _, n := range f.widths() {
+		types = append(types, Vector(Float, n))
+		if !f.floatOnly {
 			types = append(types, Vector(Double, n))
 		}
 	}

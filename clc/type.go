@@ -1,6 +1,6 @@
 // Package clc knows OpenCL C's built-in functions as a linker sees them: their Itanium-mangled
-// names, which of them libclc defines, the hooks by which libclc asks about the device, and where
-// it is installed.
+// names, which of them libclc defines, the hooks by which libclc asks about the device, its faults
+// with a correction for each, and where it is installed.
 package clc
 
 import (

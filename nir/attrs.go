@@ -65,6 +65,7 @@ var relocAttrs = []attr[Reloc]{
 var funcAttrs = []attr[Func]{
 	{"linkage", func(f *Func) slot { return named(&f.Linkage, &linkageEnum) }},
 	{"inline", func(f *Func) slot { return named(&f.Inline, &inlineEnum) }},
+	{"builtin", func(f *Func) slot { return named(&f.Builtin, &builtinEnum) }},
 	{"no_contraction", func(f *Func) slot { return flagSlot{&f.NoContraction} }},
 }
 

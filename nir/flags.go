@@ -36,12 +36,15 @@ const (
 	RoundUp
 	// RoundDown makes a conversion round toward negative infinity.
 	RoundDown
+	// Approx lets a back end approximate a division or a root, as for native_divide and half_sqrt:
+	// an error of 8192 ULP will do, and denormals may be flushed. [Exact] does not take that back.
+	Approx
 
 	// FastMath is all the flags that loosen floating-point arithmetic.
 	FastMath = NoNaN | NoInf | NoSignedZero | AllowRecip | AllowContract | AllowReassoc | AllowTransform
 
 	wrapFlags     = NoSignedWrap | NoUnsignedWrap
-	floatFlags    = Exact | FastMath
+	floatFlags    = Exact | FastMath | Approx
 	roundingModes = RoundEven | RoundZero | RoundUp | RoundDown
 	roundingFlags = Exact | roundingModes
 	toIntFlags    = roundingFlags | Saturate
@@ -49,7 +52,7 @@ const (
 
 var flagsEnum = enum{set: true, names: []string{
 	"exact", "nsw", "nuw", "sat", "nnan", "ninf", "nsz", "arcp", "contract", "reassoc", "transform",
-	"rtne", "rtz", "ru", "rd",
+	"rtne", "rtz", "ru", "rd", "approx",
 }}
 
 // MayContract reports whether a float instruction with these flags may be fused with another that may.

@@ -15,6 +15,7 @@ type Func struct {
 	Result  *Type // nil for none; never an aggregate
 	Linkage Linkage
 	Inline  InlineHint
+	Builtin Builtin // set only on a declaration
 	// NoContraction marks a function that linking may replace, and that a kernel which forbids
 	// contraction reaches. The linker forbids it in the replacement, and in all that this calls.
 	NoContraction bool

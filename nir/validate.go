@@ -91,6 +91,9 @@ func (f *Func) checkSignature() error {
 	if f.HasBody() == (f.Linkage == Import) {
 		return errors.New("a function has a body unless it is imported")
 	}
+	if f.Builtin != 0 && (f.HasBody() || f.Builtin&BuiltinLibrary == 0 || !builtinEnum.valid(uint32(f.Builtin))) {
+		return errors.New("a built-in function is a declaration with the mark library")
+	}
 	for _, v := range f.locals {
 		if v.Mode != ModeFunction || v.Type == nil || v.Init != nil || v.checkQualifiers() != nil {
 			return fmt.Errorf("the local variable %q has a bad mode, type, initializer or qualifier", v.Name)

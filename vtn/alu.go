@@ -216,6 +216,9 @@ func (t *translator) applyFlags() (conversion nir.Flags) {
 			t.b.Flags |= onlyAllowing(allowedBy(spirv.FPFastMathMode(dec.param())))
 		}
 	}
+	if t.options.RelaxedMath {
+		t.b.Flags |= nir.FastMath
+	}
 	if t.in.Op() == spirv.OpExtInst { // its expansion may well wrap where the whole does not
 		t.b.Flags &^= nir.NoSignedWrap | nir.NoUnsignedWrap
 	}

@@ -24,9 +24,11 @@ var (
 	_ = len(hints)
 	_ = len(undefs)
 	_ = len(identities)
-	_ = len(clUpsamples)
-	_ = len(clLibrary)
+	_ = len(clFunctions)
 	_ = len(clPowers)
+	_ = len(clIntegerFormulas)
+	_ = len(clUpsamples)
+	_ = len(clGeometrics)
 )
 
 // dispatch runs the handler of in and reports whether there is one.
@@ -1220,74 +1222,192 @@ func (t *translator) dispatchCL(in spirv.Inst) bool {
 		t.floatOp(in, &clFloatOps[9])
 	case spirv.CLOpRsqrt:
 		t.floatOp(in, &clFloatOps[10])
-	case spirv.CLOpHalfSqrt:
-		t.floatOp(in, &clFloatOps[11])
-	case spirv.CLOpHalfRsqrt:
-		t.floatOp(in, &clFloatOps[12])
-	case spirv.CLOpHalfDivide:
-		t.floatOp(in, &clFloatOps[13])
-	case spirv.CLOpNativeSqrt:
-		t.floatOp(in, &clFloatOps[14])
-	case spirv.CLOpNativeRsqrt:
-		t.floatOp(in, &clFloatOps[15])
-	case spirv.CLOpNativeDivide:
-		t.floatOp(in, &clFloatOps[16])
 	case spirv.CLOpNativeSin:
-		t.floatOp(in, &clFloatOps[17])
+		t.floatOp(in, &clFloatOps[11])
 	case spirv.CLOpNativeCos:
-		t.floatOp(in, &clFloatOps[18])
+		t.floatOp(in, &clFloatOps[12])
 	case spirv.CLOpNativeExp2:
-		t.floatOp(in, &clFloatOps[19])
+		t.floatOp(in, &clFloatOps[13])
 	case spirv.CLOpNativeLog2:
-		t.floatOp(in, &clFloatOps[20])
+		t.floatOp(in, &clFloatOps[14])
 	case spirv.CLOpNativePowr:
-		t.floatOp(in, &clFloatOps[21])
+		t.floatOp(in, &clFloatOps[15])
 	case spirv.CLOpMad:
-		t.floatFormula(in, &clFormulas[0])
-	case spirv.CLOpFclamp:
-		t.floatFormula(in, &clFormulas[1])
-	case spirv.CLOpMix:
-		t.floatFormula(in, &clFormulas[2])
-	case spirv.CLOpSmoothstep:
-		t.floatFormula(in, &clFormulas[3])
-	case spirv.CLOpDegrees:
-		t.floatFormula(in, &clFormulas[4])
-	case spirv.CLOpRadians:
-		t.floatFormula(in, &clFormulas[5])
-	case spirv.CLOpCross:
-		t.floatFormula(in, &clFormulas[6])
-	case spirv.CLOpHalfRecip:
-		t.floatFormula(in, &clFormulas[7])
-	case spirv.CLOpNativeRecip:
-		t.floatFormula(in, &clFormulas[8])
-	case spirv.CLOpNativeTan:
-		t.floatFormula(in, &clFormulas[9])
-	case spirv.CLOpNativeExp:
-		t.floatFormula(in, &clFormulas[10])
-	case spirv.CLOpNativeExp10:
-		t.floatFormula(in, &clFormulas[11])
-	case spirv.CLOpNativeLog:
-		t.floatFormula(in, &clFormulas[12])
-	case spirv.CLOpNativeLog10:
-		t.floatFormula(in, &clFormulas[13])
+		t.floatFunction(in)
 	case spirv.CLOpFma:
-		t.floatExact(in, &clExact[0])
-	case spirv.CLOpCopysign:
-		t.floatExact(in, &clExact[1])
-	case spirv.CLOpFdim:
-		t.floatExact(in, &clExact[2])
-	case spirv.CLOpMaxmag:
-		t.floatExact(in, &clExact[3])
-	case spirv.CLOpMinmag:
-		t.floatExact(in, &clExact[4])
-	case spirv.CLOpNextafter:
-		t.floatExact(in, &clExact[5])
-	case spirv.CLOpRound:
-		t.floatExact(in, &clExact[6])
-	case spirv.CLOpSign:
-		t.floatExact(in, &clExact[7])
+		t.floatFunction(in)
+	case spirv.CLOpFclamp:
+		t.floatFunction(in)
+	case spirv.CLOpMix:
+		t.floatFunction(in)
+	case spirv.CLOpSmoothstep:
+		t.floatFunction(in)
 	case spirv.CLOpStep:
-		t.floatExact(in, &clExact[8])
+		t.floatFunction(in)
+	case spirv.CLOpDegrees:
+		t.floatFunction(in)
+	case spirv.CLOpRadians:
+		t.floatFunction(in)
+	case spirv.CLOpSign:
+		t.floatFunction(in)
+	case spirv.CLOpCopysign:
+		t.floatFunction(in)
+	case spirv.CLOpRound:
+		t.floatFunction(in)
+	case spirv.CLOpFdim:
+		t.floatFunction(in)
+	case spirv.CLOpMaxmag:
+		t.floatFunction(in)
+	case spirv.CLOpMinmag:
+		t.floatFunction(in)
+	case spirv.CLOpNextafter:
+		t.floatFunction(in)
+	case spirv.CLOpHalfDivide:
+		t.floatFunction(in)
+	case spirv.CLOpHalfRecip:
+		t.floatFunction(in)
+	case spirv.CLOpHalfSqrt:
+		t.floatFunction(in)
+	case spirv.CLOpHalfRsqrt:
+		t.floatFunction(in)
+	case spirv.CLOpNativeDivide:
+		t.floatFunction(in)
+	case spirv.CLOpNativeRecip:
+		t.floatFunction(in)
+	case spirv.CLOpNativeSqrt:
+		t.floatFunction(in)
+	case spirv.CLOpNativeRsqrt:
+		t.floatFunction(in)
+	case spirv.CLOpNativeTan:
+		t.floatFunction(in)
+	case spirv.CLOpNativeExp:
+		t.floatFunction(in)
+	case spirv.CLOpNativeExp10:
+		t.floatFunction(in)
+	case spirv.CLOpNativeLog:
+		t.floatFunction(in)
+	case spirv.CLOpNativeLog10:
+		t.floatFunction(in)
+	case spirv.CLOpSin:
+		t.floatFunction(in)
+	case spirv.CLOpCos:
+		t.floatFunction(in)
+	case spirv.CLOpTan:
+		t.floatFunction(in)
+	case spirv.CLOpSinpi:
+		t.floatFunction(in)
+	case spirv.CLOpCospi:
+		t.floatFunction(in)
+	case spirv.CLOpTanpi:
+		t.floatFunction(in)
+	case spirv.CLOpAsin:
+		t.floatFunction(in)
+	case spirv.CLOpAcos:
+		t.floatFunction(in)
+	case spirv.CLOpAtan:
+		t.floatFunction(in)
+	case spirv.CLOpAtan2:
+		t.floatFunction(in)
+	case spirv.CLOpAsinpi:
+		t.floatFunction(in)
+	case spirv.CLOpAcospi:
+		t.floatFunction(in)
+	case spirv.CLOpAtanpi:
+		t.floatFunction(in)
+	case spirv.CLOpAtan2pi:
+		t.floatFunction(in)
+	case spirv.CLOpSinh:
+		t.floatFunction(in)
+	case spirv.CLOpCosh:
+		t.floatFunction(in)
+	case spirv.CLOpTanh:
+		t.floatFunction(in)
+	case spirv.CLOpAsinh:
+		t.floatFunction(in)
+	case spirv.CLOpAcosh:
+		t.floatFunction(in)
+	case spirv.CLOpAtanh:
+		t.floatFunction(in)
+	case spirv.CLOpExp:
+		t.floatFunction(in)
+	case spirv.CLOpExp2:
+		t.floatFunction(in)
+	case spirv.CLOpExp10:
+		t.floatFunction(in)
+	case spirv.CLOpExpm1:
+		t.floatFunction(in)
+	case spirv.CLOpLog:
+		t.floatFunction(in)
+	case spirv.CLOpLog2:
+		t.floatFunction(in)
+	case spirv.CLOpLog10:
+		t.floatFunction(in)
+	case spirv.CLOpLog1p:
+		t.floatFunction(in)
+	case spirv.CLOpLogb:
+		t.floatFunction(in)
+	case spirv.CLOpPow:
+		t.floatFunction(in)
+	case spirv.CLOpPowr:
+		t.floatFunction(in)
+	case spirv.CLOpCbrt:
+		t.floatFunction(in)
+	case spirv.CLOpHypot:
+		t.floatFunction(in)
+	case spirv.CLOpRemainder:
+		t.floatFunction(in)
+	case spirv.CLOpErf:
+		t.floatFunction(in)
+	case spirv.CLOpErfc:
+		t.floatFunction(in)
+	case spirv.CLOpTgamma:
+		t.floatFunction(in)
+	case spirv.CLOpLgamma:
+		t.floatFunction(in)
+	case spirv.CLOpFmod:
+		t.clFmod(spirv.CLFmod(in))
+	case spirv.CLOpHalfSin:
+		t.halfFunction(in, &clHalves[0])
+	case spirv.CLOpHalfCos:
+		t.halfFunction(in, &clHalves[1])
+	case spirv.CLOpHalfTan:
+		t.halfFunction(in, &clHalves[2])
+	case spirv.CLOpHalfExp:
+		t.halfFunction(in, &clHalves[3])
+	case spirv.CLOpHalfExp2:
+		t.halfFunction(in, &clHalves[4])
+	case spirv.CLOpHalfExp10:
+		t.halfFunction(in, &clHalves[5])
+	case spirv.CLOpHalfLog:
+		t.halfFunction(in, &clHalves[6])
+	case spirv.CLOpHalfLog2:
+		t.halfFunction(in, &clHalves[7])
+	case spirv.CLOpHalfLog10:
+		t.halfFunction(in, &clHalves[8])
+	case spirv.CLOpHalfPowr:
+		t.halfFunction(in, &clHalves[9])
+	case spirv.CLOpLdexp:
+		t.integerPower(in)
+	case spirv.CLOpPown:
+		t.integerPower(in)
+	case spirv.CLOpRootn:
+		t.integerPower(in)
+	case spirv.CLOpIlogb:
+		t.clIlogb(spirv.CLIlogb(in))
+	case spirv.CLOpNan:
+		t.clNan(spirv.CLNan(in))
+	case spirv.CLOpFract:
+		t.twoResults(in, &clPairs[0])
+	case spirv.CLOpModf:
+		t.twoResults(in, &clPairs[1])
+	case spirv.CLOpFrexp:
+		t.twoResults(in, &clPairs[2])
+	case spirv.CLOpSincos:
+		t.twoResults(in, &clPairs[3])
+	case spirv.CLOpLgammaR:
+		t.twoResults(in, &clPairs[4])
+	case spirv.CLOpRemquo:
+		t.twoResults(in, &clPairs[5])
 	case spirv.CLOpSAbs:
 		t.integerOp(in, &clIntegerOps[0])
 	case spirv.CLOpUAbs:
@@ -1335,145 +1455,27 @@ func (t *translator) dispatchCL(in spirv.Inst) bool {
 	case spirv.CLOpPopcount:
 		t.integerOp(in, &clIntegerOps[22])
 	case spirv.CLOpSClamp:
-		t.integerFormula(in, &clIntegerFormulas[0])
+		t.integerFormula(in)
 	case spirv.CLOpUClamp:
-		t.integerFormula(in, &clIntegerFormulas[1])
+		t.integerFormula(in)
 	case spirv.CLOpSMadHi:
-		t.integerFormula(in, &clIntegerFormulas[2])
+		t.integerFormula(in)
 	case spirv.CLOpUMadHi:
-		t.integerFormula(in, &clIntegerFormulas[3])
+		t.integerFormula(in)
 	case spirv.CLOpSMad24:
-		t.integerFormula(in, &clIntegerFormulas[4])
+		t.integerFormula(in)
 	case spirv.CLOpUMad24:
-		t.integerFormula(in, &clIntegerFormulas[5])
+		t.integerFormula(in)
 	case spirv.CLOpSMadSat:
-		t.integerFormula(in, &clIntegerFormulas[6])
+		t.integerFormula(in)
 	case spirv.CLOpUMadSat:
-		t.integerFormula(in, &clIntegerFormulas[7])
+		t.integerFormula(in)
 	case spirv.CLOpRotate:
-		t.integerFormula(in, &clIntegerFormulas[8])
+		t.integerFormula(in)
 	case spirv.CLOpUUpsample:
 		t.upsample(in)
 	case spirv.CLOpSUpsample:
 		t.upsample(in)
-	case spirv.CLOpSin:
-		t.libraryCall(in)
-	case spirv.CLOpCos:
-		t.libraryCall(in)
-	case spirv.CLOpTan:
-		t.libraryCall(in)
-	case spirv.CLOpSinpi:
-		t.libraryCall(in)
-	case spirv.CLOpCospi:
-		t.libraryCall(in)
-	case spirv.CLOpTanpi:
-		t.libraryCall(in)
-	case spirv.CLOpAsin:
-		t.libraryCall(in)
-	case spirv.CLOpAcos:
-		t.libraryCall(in)
-	case spirv.CLOpAtan:
-		t.libraryCall(in)
-	case spirv.CLOpAtan2:
-		t.libraryCall(in)
-	case spirv.CLOpAsinpi:
-		t.libraryCall(in)
-	case spirv.CLOpAcospi:
-		t.libraryCall(in)
-	case spirv.CLOpAtanpi:
-		t.libraryCall(in)
-	case spirv.CLOpAtan2pi:
-		t.libraryCall(in)
-	case spirv.CLOpSinh:
-		t.libraryCall(in)
-	case spirv.CLOpCosh:
-		t.libraryCall(in)
-	case spirv.CLOpTanh:
-		t.libraryCall(in)
-	case spirv.CLOpAsinh:
-		t.libraryCall(in)
-	case spirv.CLOpAcosh:
-		t.libraryCall(in)
-	case spirv.CLOpAtanh:
-		t.libraryCall(in)
-	case spirv.CLOpExp:
-		t.libraryCall(in)
-	case spirv.CLOpExp2:
-		t.libraryCall(in)
-	case spirv.CLOpExp10:
-		t.libraryCall(in)
-	case spirv.CLOpExpm1:
-		t.libraryCall(in)
-	case spirv.CLOpLog:
-		t.libraryCall(in)
-	case spirv.CLOpLog2:
-		t.libraryCall(in)
-	case spirv.CLOpLog10:
-		t.libraryCall(in)
-	case spirv.CLOpLog1p:
-		t.libraryCall(in)
-	case spirv.CLOpLogb:
-		t.libraryCall(in)
-	case spirv.CLOpPow:
-		t.libraryCall(in)
-	case spirv.CLOpPowr:
-		t.libraryCall(in)
-	case spirv.CLOpCbrt:
-		t.libraryCall(in)
-	case spirv.CLOpHypot:
-		t.libraryCall(in)
-	case spirv.CLOpRemainder:
-		t.libraryCall(in)
-	case spirv.CLOpErf:
-		t.libraryCall(in)
-	case spirv.CLOpErfc:
-		t.libraryCall(in)
-	case spirv.CLOpTgamma:
-		t.libraryCall(in)
-	case spirv.CLOpLgamma:
-		t.libraryCall(in)
-	case spirv.CLOpFmod:
-		t.libraryOrNative(in, &clChoices[0])
-	case spirv.CLOpHalfSin:
-		t.libraryOrNative(in, &clChoices[1])
-	case spirv.CLOpHalfCos:
-		t.libraryOrNative(in, &clChoices[2])
-	case spirv.CLOpHalfTan:
-		t.libraryOrNative(in, &clChoices[3])
-	case spirv.CLOpHalfExp:
-		t.libraryOrNative(in, &clChoices[4])
-	case spirv.CLOpHalfExp2:
-		t.libraryOrNative(in, &clChoices[5])
-	case spirv.CLOpHalfExp10:
-		t.libraryOrNative(in, &clChoices[6])
-	case spirv.CLOpHalfLog:
-		t.libraryOrNative(in, &clChoices[7])
-	case spirv.CLOpHalfLog2:
-		t.libraryOrNative(in, &clChoices[8])
-	case spirv.CLOpHalfLog10:
-		t.libraryOrNative(in, &clChoices[9])
-	case spirv.CLOpHalfPowr:
-		t.libraryOrNative(in, &clChoices[10])
-	case spirv.CLOpLdexp:
-		t.integerPower(in)
-	case spirv.CLOpPown:
-		t.integerPower(in)
-	case spirv.CLOpRootn:
-		t.integerPower(in)
-	case spirv.CLOpIlogb:
-		t.clIlogb(spirv.CLIlogb(in))
-	case spirv.CLOpFract:
-		t.twoResults(in, &clPairs[0])
-	case spirv.CLOpModf:
-		t.twoResults(in, &clPairs[1])
-	case spirv.CLOpFrexp:
-		t.twoResults(in, &clPairs[2])
-	case spirv.CLOpSincos:
-		t.twoResults(in, &clPairs[3])
-	case spirv.CLOpLgammaR:
-		t.twoResults(in, &clPairs[4])
-	case spirv.CLOpRemquo:
-		t.twoResults(in, &clPairs[5])
 	case spirv.CLOpVloadn:
 		t.vload(in, &clLoads[0])
 	case spirv.CLOpVloadHalf:
@@ -1499,19 +1501,19 @@ func (t *translator) dispatchCL(in spirv.Inst) bool {
 	case spirv.CLOpPrefetch:
 		t.clPrefetch(spirv.CLPrefetch(in))
 	case spirv.CLOpLength:
-		t.geometric(in, &clGeometrics[0])
+		t.geometric(in)
 	case spirv.CLOpDistance:
-		t.geometric(in, &clGeometrics[1])
+		t.geometric(in)
 	case spirv.CLOpNormalize:
-		t.geometric(in, &clGeometrics[2])
+		t.geometric(in)
 	case spirv.CLOpFastLength:
-		t.geometric(in, &clGeometrics[3])
+		t.geometric(in)
 	case spirv.CLOpFastDistance:
-		t.geometric(in, &clGeometrics[4])
+		t.geometric(in)
 	case spirv.CLOpFastNormalize:
-		t.geometric(in, &clGeometrics[5])
-	case spirv.CLOpNan:
-		t.clNan(spirv.CLNan(in))
+		t.geometric(in)
+	case spirv.CLOpCross:
+		t.clCross(spirv.CLCross(in))
 	case spirv.CLOpBitselect:
 		t.clBitselect(spirv.CLBitselect(in))
 	case spirv.CLOpSelect:

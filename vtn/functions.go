@@ -119,26 +119,6 @@ func (m *Module) isExported(id spirv.ID) bool {
 	return m.hasDecoration(id, spirv.DecorationLinkageAttributes)
 }
 
-// importFunc returns the declaration of a function that a lowering calls, such as one of libclc's.
-// The name must tell its signature.
-func (s *scope) importFunc(name string, result *nir.Type, params ...*nir.Type) *nir.Func {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	f := s.imports[name]
-	if f == nil {
-		f = nir.NewFunc(name, s.pointerBits)
-		f.Result, f.Linkage = result, nir.Import
-		for _, t := range params {
-			f.Params = append(f.Params, nir.Param{Type: t})
-		}
-		if s.imports == nil {
-			s.imports = map[string]*nir.Func{}
-		}
-		s.imports[name] = f
-	}
-	return f
-}
-
 func (d decoration) isAttribute(attribute spirv.FunctionParameterAttribute) bool {
 	return d.kind == spirv.DecorationFuncParamAttr && spirv.FunctionParameterAttribute(d.param()) == attribute
 }

@@ -2,18 +2,12 @@ package vtn
 
 import (
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/mathlib"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
-// A clCall is an OpenCL.std instruction whose operands have been looked up. Its methods build the
-// result, and know nothing of ids.
-type clCall struct {
-	*nir.Builder
-	t       *translator
-	target  *nir.Target
-	op      spirv.CLOp
-	x, y, z nir.Value // the operands, as many as there are
-}
+// An instruction of OpenCL.std becomes one ALU op, an expansion that package mathlib builds in
+// place, or a call to the math library. What is done here is to look up and check its operands.
 
 // A clOp is an instruction that one ALU op computes.
 type clOp struct {
@@ -21,28 +15,17 @@ type clOp struct {
 	to   nir.Op
 }
 
-// A clExpansion is an instruction that takes several.
-type clExpansion struct {
-	op    spirv.CLOp
-	build func(*clCall) nir.Value
-}
+func clOpOf(in spirv.Inst) spirv.CLOp { return spirv.CLOp(spirv.ExtInst(in).Instruction()) }
 
-// beginCL starts on an instruction that has the given operands. The result lasts until the next one.
-func (t *translator) beginCL(in spirv.Inst, operands ...nir.Value) *clCall {
-	var xyz [3]nir.Value
-	copy(xyz[:], operands)
-	t.cl = clCall{t.b, t, &t.options.Target, spirv.CLOp(spirv.ExtInst(in).Instruction()), xyz[0], xyz[1], xyz[2]}
-	return &t.cl
-}
-
-// laneWise is beginCL for an instruction whose operands all have the type of its result.
-func (t *translator) laneWise(in spirv.Inst, class nir.Class) *clCall {
+// laneWise returns the operands of an instruction, which all have the type of its result.
+// They last until the next instruction.
+func (t *translator) laneWise(in spirv.Inst, class nir.Class) []nir.Value {
 	checkClass(t.resultType(), class)
-	var xyz [3]nir.Value
-	for i, id := range spirv.ExtInst(in).Operands() {
-		xyz[i] = t.shaped(id, class, t.resultShape())
+	operands := t.extOperands[:0]
+	for _, id := range spirv.ExtInst(in).Operands() {
+		operands = append(operands, t.shaped(id, class, t.resultShape()))
 	}
-	return t.beginCL(in, xyz[:]...)
+	return operands
 }
 
 // number returns id, a scalar or vector of the given class.
@@ -66,49 +49,23 @@ func (t *translator) shaped(id spirv.ID, class nir.Class, shape nir.Shape) nir.V
 	return x
 }
 
-func (c *clCall) operands() []nir.Value {
-	switch none := (nir.Value{}); none {
-	case c.y:
-		return []nir.Value{c.x}
-	case c.z:
-		return []nir.Value{c.x, c.y}
-	}
-	return []nir.Value{c.x, c.y, c.z}
-}
-
-func (c *clCall) require(ok bool, what string) {
+func requireOf(op spirv.CLOp, ok bool, what string) {
 	if !ok {
-		panic(invalidf("%s takes %s", c.op, what))
+		panic(invalidf("%s takes %s", op, what))
 	}
 }
 
-// exact keeps every rewrite away from the ops that follow.
-func (c *clCall) exact() *clCall {
-	c.Flags = nir.Exact
-	return c
-}
-
-func (t *translator) floatOp(in spirv.Inst, row *clOp) {
-	c := t.laneWise(in, nir.ClassFloat)
-	t.define(c.ALU(row.to, c.operands()...))
-}
-
-func (t *translator) floatFormula(in spirv.Inst, row *clExpansion) {
-	t.define(row.build(t.laneWise(in, nir.ClassFloat)))
-}
-
-func (t *translator) floatExact(in spirv.Inst, row *clExpansion) {
-	t.define(row.build(t.laneWise(in, nir.ClassFloat).exact()))
-}
-
-func (t *translator) integerOp(in spirv.Inst, row *clOp) {
-	t.integerFormula(in, &clExpansion{row.from, func(c *clCall) nir.Value { return c.ALU(row.to, c.operands()...) }})
-}
-
-func (t *translator) integerFormula(in spirv.Inst, row *clExpansion) {
-	if typ := t.resultType(); typ.width != 0 {
-		t.bind(t.oddWidthCL(in, row, typ))
-		return
+// computeCL builds the expansion of an instruction if it has one, and otherwise calls the library.
+// If the instruction takes a pointer, args lack it and stored is what it is to receive.
+func (t *translator) computeCL(op spirv.CLOp, args ...nir.Value) (result, stored nir.Value) {
+	if e := mathlib.OpenCL(op.String()); e != nil {
+		return e.Build(t.b, &t.options.Target, args...)
 	}
-	t.define(row.build(t.laneWise(in, nir.ClassInt)))
+	return t.callLibrary(op, t.builtinMarks(args[0].Bits()), args)
+}
+
+// defineCL gives the present instruction the result of computeCL.
+func (t *translator) defineCL(op spirv.CLOp, args ...nir.Value) {
+	result, _ := t.computeCL(op, args...)
+	t.define(result)
 }

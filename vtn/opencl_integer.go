@@ -1,7 +1,6 @@
 package vtn
 
 import (
-	"math"
 	"slices"
 
 	"github.com/spv2nir/spv2nir/nir"
@@ -38,34 +37,29 @@ var clIntegerOps = [...]clOp{
 	{spirv.CLOpPopcount, nir.BitCount},
 }
 
+func (t *translator) integerOp(in spirv.Inst, row *clOp) {
+	t.integerInstruction(in, func(operands []nir.Value) nir.Value { return t.b.ALU(row.to, operands...) })
+}
+
 //vtn:dispatch translator.integerFormula
-var clIntegerFormulas = [...]clExpansion{
-	{spirv.CLOpSClamp, func(c *clCall) nir.Value { return c.IMin(c.IMax(c.x, c.y), c.z) }},
-	{spirv.CLOpUClamp, func(c *clCall) nir.Value { return c.UMin(c.UMax(c.x, c.y), c.z) }},
-	{spirv.CLOpSMadHi, func(c *clCall) nir.Value { return c.IAdd(c.IMulHigh(c.x, c.y), c.z) }},
-	{spirv.CLOpUMadHi, func(c *clCall) nir.Value { return c.IAdd(c.UMulHigh(c.x, c.y), c.z) }},
-	{spirv.CLOpSMad24, (*clCall).mad24},
-	{spirv.CLOpUMad24, (*clCall).mad24},
-	{spirv.CLOpSMadSat, (*clCall).signedMadSat},
-	{spirv.CLOpUMadSat, (*clCall).unsignedMadSat},
-	{spirv.CLOpRotate, func(c *clCall) nir.Value { return c.URol(c.x, c.U2U(c.y, 32)) }},
+var clIntegerFormulas = [...]spirv.CLOp{
+	spirv.CLOpSClamp, spirv.CLOpUClamp, spirv.CLOpSMadHi, spirv.CLOpUMadHi, spirv.CLOpSMad24, spirv.CLOpUMad24,
+	spirv.CLOpSMadSat, spirv.CLOpUMadSat, spirv.CLOpRotate,
 }
 
-func (c *clCall) mad24() nir.Value { return c.IAdd(c.IMul(c.x, c.y), c.z) }
-
-// signedMadSat forms the whole sum in two halves, so that it saturates once and needs no wider type.
-func (c *clCall) signedMadSat() nir.Value {
-	top := c.Imm32(c.x.Bits() - 1)
-	product := c.IMul(c.x, c.y)
-	low := c.IAdd(product, c.z)
-	high := c.IAdd(c.IAdd(c.IMulHigh(c.x, c.y), c.IShr(c.z, top)), c.UAddCarry(product, c.z))
-	limit := c.IXor(c.IShr(high, top), c.bits(1<<(c.x.Bits()-1)-1))
-	return c.BCSel(c.IEq(high, c.IShr(low, top)), low, limit)
+func (t *translator) integerFormula(in spirv.Inst) {
+	t.integerInstruction(in, func(operands []nir.Value) nir.Value {
+		result, _ := t.computeCL(clOpOf(in), operands...)
+		return result
+	})
 }
 
-func (c *clCall) unsignedMadSat() nir.Value {
-	fits := c.IEq(c.UMulHigh(c.x, c.y), c.bits(0))
-	return c.BCSel(fits, c.UAddSat(c.IMul(c.x, c.y), c.z), c.bits(math.MaxUint64))
+func (t *translator) integerInstruction(in spirv.Inst, build func(operands []nir.Value) nir.Value) {
+	if typ := t.resultType(); typ.width != 0 {
+		t.bind(t.oddWidthCL(in, typ, build))
+		return
+	}
+	t.define(build(t.laneWise(in, nir.ClassInt)))
 }
 
 // The low half is unsigned and the high half keeps its bits, so signedness changes nothing.
@@ -83,31 +77,34 @@ func (t *translator) upsample(inst spirv.Inst) {
 
 // oddWidthCL translates the instructions that LLVM's intrinsics become, for the integer widths
 // that its optimizer leaves behind.
-func (t *translator) oddWidthCL(in spirv.Inst, row *clExpansion, typ *spvType) nir.Value {
-	signed := row.op == spirv.CLOpSAbs || row.op == spirv.CLOpSMin || row.op == spirv.CLOpSMax || row.op == spirv.CLOpSClamp
+func (t *translator) oddWidthCL(in spirv.Inst, typ *spvType, build func(operands []nir.Value) nir.Value) nir.Value {
+	op, ids := clOpOf(in), spirv.ExtInst(in).Operands()
+	signed := op == spirv.CLOpSAbs || op == spirv.CLOpSMin || op == spirv.CLOpSMax || op == spirv.CLOpSClamp
 	var xyz [3]nir.Value
-	for i, id := range spirv.ExtInst(in).Operands() {
-		if xyz[i] = t.operandOf(id, typ); signed {
+	for i, id := range ids {
+		xyz[i] = t.operandOf(id, typ)
+		if signed {
 			xyz[i] = t.signExtended(operand{xyz[i], typ})
 		}
 	}
 	if typ.isWide() {
-		return t.wrapped(t.joinWide(t.wideCL(row.op, typ, xyz)), typ)
+		return t.wrapped(t.joinWide(t.wideCL(op, typ, xyz)), typ)
 	}
-	c := t.beginCL(in, xyz[:]...)
+	b, bits := t.b, xyz[0].Bits()
+	widened := build(xyz[:len(ids)])
 	switch {
 	case signed:
-		return t.wrapped(row.build(c), typ)
-	case row.op == spirv.CLOpClz:
-		return c.ISub(row.build(c), c.bits(uint64(c.x.Bits()-typ.bits())))
-	case row.op == spirv.CLOpCtz:
-		return c.UMin(row.build(c), c.bits(uint64(typ.bits())))
-	case row.op == spirv.CLOpUAddSat:
-		return c.UMin(row.build(c), c.bits(lowBits(typ.bits())))
-	case slices.Contains(sameWhenWidened[:], row.op):
-		return row.build(c)
+		return t.wrapped(widened, typ)
+	case op == spirv.CLOpClz:
+		return b.ISub(widened, b.Const(bits, uint64(bits-typ.bits())))
+	case op == spirv.CLOpCtz:
+		return b.UMin(widened, b.Const(bits, uint64(typ.bits())))
+	case op == spirv.CLOpUAddSat:
+		return b.UMin(widened, b.Const(bits, lowBits(typ.bits())))
+	case slices.Contains(sameWhenWidened[:], op):
+		return widened
 	}
-	panic(unsupportedf("%s cannot be translated for integers of %d bits", row.op, typ.width))
+	panic(unsupportedf("%s cannot be translated for integers of %d bits", op, typ.width))
 }
 
 var sameWhenWidened = [...]spirv.CLOp{

@@ -41,7 +41,7 @@ type scope struct {
 	mu            sync.Mutex
 	funcs         []declaredFunc // parallel to Module.functions
 	reached       []int          // declared functions whose bodies are still to be built
-	imports       map[string]*nir.Func
+	imports       map[builtinKey]*nir.Func
 	constantVars  map[global]*nir.Variable
 	constantBytes int64
 }

@@ -22,6 +22,9 @@ type Options struct {
 	Spec map[uint32]uint64
 	// Exact marks all floating-point arithmetic as [nir.Exact].
 	Exact bool
+	// RelaxedMath gives all floating-point arithmetic the flags [nir.FastMath], as OpenCL's build
+	// option -cl-fast-relaxed-math does.
+	RelaxedMath bool
 	// Jobs is the most goroutines to use; 0 means one for each processor. The result does not depend on it.
 	Jobs int
 }

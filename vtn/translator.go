@@ -35,7 +35,7 @@ type translator struct {
 	deferred   operand
 
 	constructed spirv.ID // the last OpCompositeConstruct
-	cl          clCall
+	extOperands [3]nir.Value
 	printf      printfState
 	texels      texelPointers
 	stack       dynamicStack

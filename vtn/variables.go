@@ -85,7 +85,6 @@ func (d *declarer) defineVariable(decl variableDecl) {
 		panic(unsupportedf("a variable of the storage class %s cannot be translated outside a function", decl.class))
 	}
 	d.decorateVariable(v, decl.id)
-	padLibclcTable(v)
 	if block := blockOf(decl.typ); block != nil {
 		d.decorateBlock(v, block)
 	}

@@ -22,7 +22,7 @@ type Result struct {
 	Type  string `json:"type"`
 	Width int    `json:"width"`
 	// Lowering says what the instruction became: the name of one ALU op, "inline" for several,
-	// "libclc" or "libclc, corrected", and then perhaps ", via float".
+	// "mathlib", "libclc" or "libclc, corrected", and then perhaps ", via float".
 	Lowering string `json:"lowering,omitempty"`
 
 	Status Status `json:"status"`

@@ -112,7 +112,7 @@ func (s *suite) compile(ctx context.Context, t *test) error {
 	options.Jobs = 1
 	options.After = func(pass string, shader *nir.Shader) {
 		if t.Lowering == "" {
-			t.Lowering = describeLowering(t.overload, shader)
+			t.Lowering = describeLowering(t.overload, shader, &s.Compile)
 		}
 		if s.Compile.After != nil {
 			s.Compile.After(pass, shader)

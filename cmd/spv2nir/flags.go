@@ -22,6 +22,7 @@ type buildFlags struct {
 
 	lower        *bool // nil if the command always lowers
 	keepBuiltins bool
+	relaxedMath  bool
 	validateEach bool
 	passes       []string
 	libclc       string
@@ -37,10 +38,10 @@ func (f *buildFlags) addAll(cmd *cobra.Command, lowerByDefault bool) {
 	set.StringVar(&f.entry, "entry", "", "take only the entry point of this `NAME`, and what it reaches")
 	set.StringArrayVar(&f.spec, "spec", nil, "set a specialization constant, as `ID=VALUE`; may be repeated")
 	set.StringArrayVar(&f.links, "link", nil, "link with the module in this `FILE`; may be repeated")
-	f.lower = set.Bool("lower", lowerByDefault, "run the driver pipeline: link libclc, inline, promote to SSA, optimize")
+	f.lower = set.Bool("lower", lowerByDefault, "run the driver pipeline: link the math library, inline, promote to SSA, optimize")
 	set.BoolVar(&f.validateEach, "validate-each", false, "validate the IR after each pass")
 	if !lowerByDefault {
-		set.BoolVar(&f.keepBuiltins, "keep-builtins", false, "leave a call as it is if libclc is missing or lacks the function")
+		set.BoolVar(&f.keepBuiltins, "keep-builtins", false, "leave a call as it is if there is no math library or it lacks the function")
 	}
 	complete(cmd, "entry", f.completeKernels)
 	f.addPipeline(cmd)
@@ -51,7 +52,8 @@ func (f *buildFlags) addAll(cmd *cobra.Command, lowerByDefault bool) {
 func (f *buildFlags) addPipeline(cmd *cobra.Command) {
 	set := cmd.Flags()
 	set.StringSliceVar(&f.passes, "passes", nil, "run the passes `A,B`, after lowering if that is done: "+strings.Join(pass.Names(), ", "))
-	set.StringVar(&f.libclc, "libclc", "", "libclc's file or folder as a `PATH`, or none (default SPV2NIR_LIBCLC, then the system's)")
+	set.StringVar(&f.libclc, "libclc", "", "take math from libclc's file or folder at `PATH`, or: system, none, builtin (default SPV2NIR_LIBCLC, then builtin)")
+	set.BoolVar(&f.relaxedMath, "fast-relaxed-math", false, "allow what OpenCL's -cl-fast-relaxed-math allows")
 	set.IntVar(&f.jobs, "jobs", 0, "use `N` workers (default all cores)")
 	complete(cmd, "passes", completeList(pass.Names))
 }
@@ -63,7 +65,7 @@ func (f *buildFlags) addTarget(cmd *cobra.Command) {
 	lowerings := setValue[nir.Lowerings]{&t.Lower, "lowering"}
 	addUnder(cmd, targetFlags, func(set *pflag.FlagSet) {
 		set.Var(lacks, "lacks", "refuse a kernel that needs any of these: "+strings.Join(lacks.names(), ", "))
-		set.Var(native, "native", "use an op, not libclc, for: "+strings.Join(native.names(), ", "))
+		set.Var(native, "native", "use an op, not the math library, for: "+strings.Join(native.names(), ", "))
 		set.Var(lowerings, "lowerings", "when lowering, rewrite all or some of: "+strings.Join(lowerings.names(), ", "))
 		set.Var((*addressesValue)(&t.Addresses), "addresses", fmt.Sprintf("for explicit-io, give spaces (%s) formats (%s)",
 			strings.Join(spaceNames, ", "), strings.Join(addressFormatNames(), ", ")))
@@ -93,8 +95,11 @@ func (f *buildFlags) addLimits(cmd *cobra.Command) {
 // options returns what the flags say, but for spec constants, which depend on the program.
 func (f *buildFlags) options() (spv2nir.Options, error) {
 	o := spv2nir.Options{
-		Target: f.target, Libclc: &spv2nir.Libclc{Path: f.libclc}, KeepBuiltins: f.keepBuiltins,
+		Target: f.target, KeepBuiltins: f.keepBuiltins, RelaxedMath: f.relaxedMath,
 		NoLower: f.lower != nil && !*f.lower, Validate: f.validateEach, Jobs: f.jobs,
+	}
+	if f.libclc != "" {
+		o.Libclc = &spv2nir.Libclc{Path: f.libclc}
 	}
 	if f.jobs < 0 {
 		return o, usageError{errors.New("--jobs cannot be negative")}

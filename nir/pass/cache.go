@@ -68,16 +68,9 @@ func lookUp(ctx context.Context, declaration *nir.Func, library Library) (*nir.F
 
 // optimizeCopy leaves the library's variables shared, so that two functions that use one table still do when both are linked.
 func optimizeCopy(ctx context.Context, source *nir.Func, o *Options) (*nir.Func, error) {
-	im := importer{define: func(f *nir.Func) (*nir.Func, error) {
-		if answer, ok := clc.Hook(f.Name, &o.Target); ok && f.Result != nil {
-			return constantFunc(f, answer), nil
-		}
-		if f.HasBody() {
-			return f, nil
-		}
-		return lookUp(ctx, f, o.Library)
-	}}
-	f := im.function(source)
+	library := correctedLibrary{o: o, uncorrected: map[*nir.Func]bool{}}
+	im := importer{define: func(f *nir.Func) (*nir.Func, error) { return library.define(ctx, f) }}
+	f := im.function(library.corrected(source))
 	if err := im.finish(); err != nil {
 		return nil, err
 	}
@@ -92,6 +85,39 @@ func optimizeCopy(ctx context.Context, source *nir.Func, o *Options) (*nir.Func,
 	err := opt.optimize(f)
 	f.Compact() // so that it no longer names what it has ceased to use
 	return f, err
+}
+
+// A correctedLibrary is libclc with its hooks answered and its faults made up for.
+// Only the library's own functions pass through it, so no name of a user's can change what it does.
+type correctedLibrary struct {
+	o           *Options
+	uncorrected map[*nir.Func]bool // the declarations that corrections call
+}
+
+// define returns the function that stands for one which the library refers to.
+func (l correctedLibrary) define(ctx context.Context, f *nir.Func) (*nir.Func, error) {
+	if answer, ok := clc.Hook(f.Name, &l.o.Target); ok && f.Result != nil {
+		return constantFunc(f, answer), nil
+	}
+	if f.HasBody() {
+		return f, nil
+	}
+	definition, err := lookUp(ctx, f, l.o.Library)
+	if err != nil || !definition.HasBody() || l.uncorrected[f] {
+		return definition, err
+	}
+	return l.corrected(definition), nil
+}
+
+func (l correctedLibrary) corrected(f *nir.Func) *nir.Func {
+	correction := clc.Correction(f.Name, f.PointerBits(), &l.o.Target)
+	if correction == nil {
+		return f
+	}
+	for _, callee := range correction.Callees() {
+		l.uncorrected[callee] = true
+	}
+	return correction
 }
 
 // constantFunc returns a function like hook that always gives one answer.
@@ -111,7 +137,7 @@ func constantFunc(hook *nir.Func, answer bool) *nir.Func {
 func makeExact(f *nir.Func) {
 	for v := range f.Values() {
 		if v.Op().IsALU() {
-			v.SetFlags(v.Flags()&^nir.FastMath | nir.Exact)
+			v.SetFlags(v.Flags()&^(nir.FastMath|nir.Approx) | nir.Exact)
 		}
 	}
 }

@@ -161,10 +161,17 @@ func (t *symbolTable[T]) resolve(symbol T) T {
 
 func (t *symbolTable[T]) loses(symbol T) bool { return t.resolve(symbol) != symbol }
 
+// describeFunc keeps the math library's functions out of the program's symbols.
+func describeFunc(f *nir.Func) (string, nir.Linkage) {
+	if f.Builtin != 0 {
+		return f.Name, nir.Internal
+	}
+	return f.Name, f.Linkage
+}
+
 // bindSymbols leaves one function and one variable for each linkage name.
 func bindSymbols(s *nir.Shader) error {
-	funcs := symbolTable[*nir.Func]{describe: func(f *nir.Func) (string, nir.Linkage) { return f.Name, f.Linkage }}
-	funcs.synonym = otherKernelName
+	funcs := symbolTable[*nir.Func]{describe: describeFunc, synonym: otherKernelName}
 	vars := symbolTable[*nir.Variable]{describe: func(v *nir.Variable) (string, nir.Linkage) { return v.Name, v.Linkage }}
 	if err := funcs.choose(s.Funcs, matchFuncs); err != nil {
 		return err

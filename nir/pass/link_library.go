@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,14 @@ type Library interface {
 	// Func returns the function of that name, or nil and no error if there is none. Neither
 	// the function nor anything that it refers to is ever written to.
 	Func(ctx context.Context, name string) (*nir.Func, error)
+}
+
+// A MathLibrary is a [Library] that keeps to the specification as it is, and may have cheaper forms
+// of its functions. Any other is taken for libclc, and gets the corrections of package clc.
+type MathLibrary interface {
+	Library
+	// Builtin returns the function of that name in a form that the marks allow, or nil. It calls nothing.
+	Builtin(name string, marks nir.Builtin) *nir.Func
 }
 
 // linkLibrary is the pass "link": it gives the shader its own copy of each library function that it needs.
@@ -34,6 +43,9 @@ func linkLibrary(ctx context.Context, s *nir.Shader, o Options) error {
 		if f.HasBody() {
 			return f, nil
 		}
+		if library, ok := o.Library.(MathLibrary); ok {
+			return cmp.Or(library.Builtin(f.Name, f.Builtin), f), nil
+		}
 		return o.Cache.optimized(ctx, f, &o)
 	}}
 
@@ -50,8 +62,23 @@ func linkLibrary(ctx context.Context, s *nir.Shader, o Options) error {
 	if err := errors.Join(checkDefined(im.undefined, o.KeepBuiltins), checkVarsDefined(n, &im)); err != nil {
 		return err
 	}
+	if _, ok := o.Library.(MathLibrary); !ok {
+		padTables(&im)
+	}
 	substitute(s, copies)
 	return nil
+}
+
+// padTables mends the shader's copies of libclc's tables.
+func padTables(im *importer) {
+	for _, table := range im.vars {
+		if !clc.PadTable(table) {
+			continue
+		}
+		for _, f := range im.funcs {
+			castToOldTypes(f)
+		}
+	}
 }
 
 func isDeclaration(f *nir.Func) bool { return !f.HasBody() }
@@ -88,7 +115,7 @@ func checkDefined(undefined []reference, keepBuiltins bool) error {
 		case !builtin:
 			return unresolved("function", ref.to.Name, ref.from, "")
 		case !keepBuiltins:
-			return unresolved("function", ref.to.Name, ref.from, "; libclc should define it")
+			return unresolved("function", ref.to.Name, ref.from, "; the math library should define it")
 		}
 	}
 	return nil

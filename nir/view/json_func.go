@@ -19,6 +19,9 @@ func (c *converter) function(f *nir.Func) jsonFunc {
 		Result: c.optionalType(f.Result), Locals: each(f.Locals(), c.variable),
 		Blocks: each(c.renumber(f), c.block),
 	}
+	if f.Builtin != 0 {
+		out.Builtin = members(f.Builtin.String())
+	}
 	for step := range nir.Walk(f.Tree()) {
 		out.Tree = append(out.Tree, jsonStep{stepNames[step.Kind], c.optionalBlock(step.Block)})
 	}

@@ -105,6 +105,7 @@ type jsonFunc struct {
 	Result        *int           `json:"result,omitzero"`
 	Linkage       string         `json:"linkage"`
 	Inline        string         `json:"inline"`
+	Builtin       []string       `json:"builtin,omitempty"`
 	NoContraction bool           `json:"no_contraction,omitzero"`
 	Locals        []jsonVariable `json:"locals"`
 	Blocks        []jsonBlock    `json:"blocks"`

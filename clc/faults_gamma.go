@@ -1,10 +1,9 @@
-package vtn
+package clc
 
 import (
 	"math"
 
 	"github.com/spv2nir/spv2nir/nir"
-	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
 // libclc's tgamma is e^lgamma, which loses as many bits as the exponent has. Ours starts from
@@ -46,45 +45,46 @@ var (
 	}
 )
 
-func (c *clCall) tgamma() (result, _ nir.Value) {
+func (c corrector) tgamma() (result, _ nir.Value) {
 	fit := &floatGamma
-	if c.x.Bits() == 64 {
+	if c.Bits == 64 {
 		fit = &doubleGamma
 	}
 	a := c.FAbs(c.x)
-	a = c.BCSel(c.FLt(c.float(fit.limit), a), c.float(fit.limit), a)
+	a = c.BCSel(c.FLt(c.Float(fit.limit), a), c.Float(fit.limit), a)
 
 	// Γ(1+a) = most * rest. It is kept in two parts since it overflows long before Γ(-a) vanishes.
-	small := c.FLt(a, c.float(stirlingFrom))
-	root := c.unfixed(spirv.CLOpPowr, a, c.FSub(c.times(a, 0.5), c.float(0.25)))
-	series := c.polynomial(c.FDiv(c.float(1), a), fit.stirling)
-	most := c.FMul(c.FMul(root, c.unfixed(spirv.CLOpExp, c.FNeg(a))), c.FMul(series, a))
+	small := c.FLt(a, c.Float(stirlingFrom))
+	root := c.unfixed("powr", a, c.FSub(c.Times(a, 0.5), c.Float(0.25)))
+	series := c.polynomial(c.FDiv(c.Float(1), a), fit.stirling)
+	most := c.FMul(c.FMul(root, c.unfixed("exp", c.FNeg(a))), c.FMul(series, a))
 	most = c.BCSel(small, c.smallFactorial(a, fit), most)
-	rest := c.BCSel(small, c.float(1), root)
+	rest := c.BCSel(small, c.Float(1), root)
 
 	// Γ(x) is Γ(1+x) / x, and also π / (sin(πx) Γ(1-x)).
-	sine := c.unfixed(spirv.CLOpSinpi, c.x)
-	sine = c.BCSel(c.isZero(sine), c.bits(c.layout().quietNaN()), sine)
-	reflected := c.FDiv(c.FDiv(c.float(math.Pi), c.FMul(sine, most)), rest)
-	direct := c.FMul(c.FDiv(most, c.copySign(a, c.x)), rest)
-	return c.BCSel(c.FLt(c.x, c.float(0)), reflected, direct), nir.Value{}
+	sine := c.unfixed("sinpi", c.x)
+	sine = c.BCSel(c.IsZero(sine), c.Encoded(c.QuietNaN()), sine)
+	reflected := c.FDiv(c.FDiv(c.Float(math.Pi), c.FMul(sine, most)), rest)
+	direct := c.FMul(c.FDiv(most, c.CopySign(a, c.x)), rest)
+	return c.BCSel(c.FLt(c.x, c.Float(0)), reflected, direct), nir.Value{}
 }
 
 // smallFactorial returns Γ(1+a) = a (a-1) ... (f+1) Γ(1+f), whose factors are all exact.
-func (c *clCall) smallFactorial(a nir.Value, fit *gammaFit) nir.Value {
-	one, half := c.float(1), c.float(0.5)
+func (c corrector) smallFactorial(a nir.Value, fit *gammaFit) nir.Value {
+	one, half := c.Float(1), c.Float(0.5)
 	product, f := one, a
 	for range int(math.Floor(stirlingFrom)) {
 		more := c.FLt(half, f)
-		product, f = c.BCSel(more, c.FMul(product, f), product), c.BCSel(more, c.FSub(f, one), f)
+		product = c.BCSel(more, c.FMul(product, f), product)
+		f = c.BCSel(more, c.FSub(f, one), f)
 	}
 	return c.FDiv(product, c.FAdd(c.FMul(c.polynomial(f, fit.reciprocal), f), one))
 }
 
-func (c *clCall) polynomial(x nir.Value, terms []float64) nir.Value {
-	sum := c.float(terms[0])
+func (c corrector) polynomial(x nir.Value, terms []float64) nir.Value {
+	sum := c.Float(terms[0])
 	for _, term := range terms[1:] {
-		sum = c.with(spirv.CLOpMad, []nir.Value{sum, x, c.float(term)}).mad()
+		sum = c.Mad(sum, x, c.Float(term))
 	}
 	return sum
 }
