@@ -30,6 +30,7 @@ type form struct {
 var forms = map[refmath.Format][]form{
 	refmath.Double: {
 		{"default", scalar.Options{}},
+		{"flush", scalar.Options{Mode: nir.Flush64}},
 		{"finite", scalar.Options{Target: richDevice, Precision: scalar.Relaxed, Finite: true}},
 	},
 	refmath.Float: {
@@ -65,17 +66,14 @@ func TestAccuracy(t *testing.T) {
 }
 
 func testAccuracy(t *testing.T, fn *scalar.Function, format refmath.Format) {
-	var judges []*judge
-	for _, form := range forms[format] {
-		judges = append(judges, &judge{fn: fn, format: format, form: form, machine: newMachine(t, fn, int(format), form.Options)})
-	}
+	judges := newJudges(t, fn, format)
 	s := sampler{rand.New(rand.NewPCG(1, uint64(format))), format}
-	points, wants := make([]point, lanes), make([]answer, lanes)
+	points := make([]point, lanes)
 	for range *batches {
 		for i := range points {
 			points[i] = s.point(fn)
-			wants[i] = judges[0].answer(points[i])
 		}
+		wants := judges[0].answers(points)
 		for _, j := range judges {
 			j.judge(points, wants)
 		}
@@ -83,11 +81,7 @@ func testAccuracy(t *testing.T, fn *scalar.Function, format refmath.Format) {
 	var summary strings.Builder
 	for _, j := range judges {
 		fmt.Fprintf(&summary, " %s %.2f", j.form.name, j.worst)
-		if j.worst > 1 {
-			t.Errorf("%s: %s", j.form.name, j.where)
-		} else if j.form.name == "default" && j.worst > 0 {
-			t.Log(j.where)
-		}
+		j.report(t)
 	}
 	t.Logf("%s/%d, as shares of the bound:%s", fn.Name, format, &summary)
 }
@@ -100,6 +94,26 @@ type judge struct {
 	machine *machine
 	worst   float64
 	where   string
+}
+
+func newJudges(t *testing.T, fn *scalar.Function, format refmath.Format) (judges []*judge) {
+	for _, form := range forms[format] {
+		judges = append(judges, &judge{fn: fn, format: format, form: form, machine: newMachine(t, fn, int(format), form.Options)})
+	}
+	return judges
+}
+
+func (j *judge) report(t *testing.T) {
+	if j.worst > 1 {
+		t.Errorf("%s: %s", j.form.name, j.where)
+	}
+}
+
+func (j *judge) answers(points []point) (wants []answer) {
+	for _, p := range points {
+		wants = append(wants, j.answer(p))
+	}
+	return wants
 }
 
 func (j *judge) operands(p point) (operands [3]float64) {
@@ -125,7 +139,7 @@ func (j *judge) precision() scalar.Precision {
 }
 
 func (j *judge) mayFlush() bool {
-	return j.format == refmath.Float && (j.form.Target.FlushDenormals || j.precision() != scalar.Full)
+	return j.machine.mode.Flushes(int(j.format)) || j.precision() != scalar.Full
 }
 
 func (j *judge) judge(points []point, wants []answer) {
@@ -153,7 +167,7 @@ func (j *judge) shareIfFlushed(p point, got [2]uint64) float64 {
 	for i, kind := range j.fn.Operands {
 		if kind == scalar.Float && j.format.IsDenormal(p[i]) {
 			q := p
-			q[i] = flushed(p[i])
+			q[i] = flushed(j.format, p[i])
 			share = min(share, j.share(q, j.answer(q), got), j.shareIfFlushed(q, got))
 		}
 	}
@@ -226,7 +240,7 @@ func (j *judge) floatShare(x float64, bits uint64, want refmath.Real) float64 {
 		return math.Inf(1)
 	case bits == f.Round(want, refmath.ToEven) && (allowed == tolerance{} || math.IsInf(got, 0) || want.Prescribed()):
 		return 0
-	case got == 0 && j.mayFlush() && !want.IsZero() && math.Abs(want.Float64()) < f.MinNormal()*(1+allowed.ulps*0x1p-23):
+	case got == 0 && j.mayFlush() && !want.IsZero() && math.Abs(want.Float64()) < f.MinNormal()*(1+math.Ldexp(allowed.ulps, -f.FractionBits())):
 		return 0
 	case !want.IsFinite() || allowed == tolerance{} || want.Prescribed() && j.precision() != scalar.Relaxed:
 		return math.Inf(1)

@@ -19,29 +19,32 @@ type emitter struct {
 	finite      bool // no operand or result is NaN or infinite
 	denormals   bool // denormal operands and results must be honored
 	flushes     bool // the device takes denormals for zero, also in the middle of a computation
+	truncates   bool // arithmetic rounds toward zero
 	half        bool // the operands were halves, and the results will be
 	relaxed     bool // the bound is that of Relaxed precision
 	approximate bool // the bound is looser than a float's at Full precision
 }
 
 func newEmitter(b *nir.Builder, bits int, options Options, l leeway) *emitter {
-	e := &emitter{Builder: b, finite: options.Finite, nativeLdexp: options.Target.Math&nir.NativeLdexp != 0}
-	if bits == 64 {
-		e.format, e.table = doubleFormat, &doubleTable
-		e.fused, e.denormals = true, true
-		return e
+	target := options.Target
+	e := &emitter{Builder: b, format: doubleFormat, table: &doubleTable, fused: true}
+	if bits != 64 {
+		e.format, e.table = floatFormat, &floatTable
+		e.accuracy = target.Accuracy
+		e.fused = !target.NoFMA
+		e.half = bits == 16
+		e.approximate = l != strict && (e.half || options.Precision != Full)
+		e.relaxed = e.approximate && !e.half && options.Precision == Relaxed
 	}
-	e.format, e.table = floatFormat, &floatTable
-	e.accuracy = options.Target.Accuracy
-	e.fused = !options.Target.NoFMA
-	e.flushes = options.Target.FlushDenormals
-	e.half = bits == 16
-	e.approximate = l != strict && (e.half || options.Precision != Full)
-	e.relaxed = e.approximate && !e.half && options.Precision == Relaxed
-	e.denormals = !e.flushes && !e.half && !e.approximate
 	if e.approximate && (l == ample || !e.relaxed) {
 		e.table = &coarseTable
 	}
+	mode := options.Mode | target.FloatMode()
+	e.flushes = mode.Flushes(e.width)
+	e.truncates = mode.RoundsToZero(e.width)
+	e.denormals = !e.flushes && !e.half && !e.approximate
+	e.nativeLdexp = target.Math&nir.NativeLdexp != 0
+	e.finite = options.Finite
 	return e
 }
 

@@ -121,6 +121,10 @@ func (f format) shifter() float64 { return 1.5 * twoTo(f.fractionBits) }
 
 // nearest rounds x·c, which must be well below the shifter, to an integer.
 func (e *emitter) nearest(x nir.Value, c float64) integer {
+	if e.truncates {
+		value := e.FRoundEven(e.times(x, c))
+		return integer{value: value, low: e.plus(value, e.shifter())}
+	}
 	sum := e.timesPlus(x, c, e.num(e.shifter()))
 	return integer{value: e.plus(sum, -e.shifter()), low: sum}
 }

@@ -16,7 +16,8 @@ const lanes = 256
 // A machine runs one form of a function. Its approximate ops are as bad as the target allows.
 type machine struct {
 	f              *nir.Func
-	target         nir.Target
+	accuracy       nir.Accuracy
+	mode           nir.FloatMode
 	params         []nir.Value
 	result, second nir.Value
 	registers      [][]uint64
@@ -24,7 +25,7 @@ type machine struct {
 }
 
 func newMachine(t testing.TB, fn *scalar.Function, bits int, options scalar.Options) *machine {
-	m := &machine{f: nir.NewFunc(fn.Name, 64), target: options.Target}
+	m := &machine{f: nir.NewFunc(fn.Name, 64), accuracy: options.Target.Accuracy, mode: options.Mode | options.Target.FloatMode()}
 	for _, kind := range fn.Operands {
 		typ := nir.FloatType(bits)
 		if kind == scalar.Int {
@@ -115,11 +116,11 @@ func (m *machine) compute(v nir.Value, items []uint16) {
 	dst := m.registers[v.ID()]
 	if op, ok := approximateOps[v.Op()]; ok {
 		for _, i := range items {
-			dst[i] = sloppy(op.exact, srcs[0][i], op.stated(m.target.Accuracy))
+			dst[i] = sloppy(op.exact, srcs[0][i], op.stated(m.accuracy))
 		}
 		return
 	}
-	alu.Of(v, m.target.FlushDenormals).Run(&alu.Batch{Dst: dst, X: srcs[0], Y: srcs[1], Z: srcs[2], Items: items})
+	alu.OfIn(m.mode, v).Run(&alu.Batch{Dst: dst, X: srcs[0], Y: srcs[1], Z: srcs[2], Items: items})
 }
 
 var approximateOps = map[nir.Op]struct {
@@ -135,10 +136,10 @@ var approximateOps = map[nir.Op]struct {
 // sloppy returns the farthest float within ulps of f(x), on a side that depends on x. It flushes denormals.
 func sloppy(f func(float64) refmath.Real, x uint64, ulps uint8) uint64 {
 	const format = refmath.Float
-	want := f(format.Decode(flushed(x)))
+	want := f(format.Decode(flushed(format, x)))
 	nearest := format.Nearest(want)
 	if want.Prescribed() || !want.IsFinite() || math.IsInf(nearest, 0) || math.Abs(nearest) < format.MinNormal() {
-		return flushed(format.Encode(nearest))
+		return flushed(format, format.Encode(nearest))
 	}
 	step := 2*(x*0x9e3779b97f4a7c15>>63) - 1
 	bits := format.Encode(nearest)
@@ -148,9 +149,9 @@ func sloppy(f func(float64) refmath.Real, x uint64, ulps uint8) uint64 {
 	return bits
 }
 
-func flushed(bits uint64) uint64 {
-	if refmath.Float.IsDenormal(bits) {
-		return bits & refmath.Float.SignBit()
+func flushed(f refmath.Format, bits uint64) uint64 {
+	if f.IsDenormal(bits) {
+		return bits & f.SignBit()
 	}
 	return bits
 }

@@ -26,6 +26,9 @@ type Options struct {
 	Precision Precision
 	// Finite promises that no operand or result is NaN or infinite.
 	Finite bool
+	// Mode is that of the shader. Rounding toward zero about doubles the errors, which Vulkan's
+	// bounds allow but OpenCL's need not.
+	Mode nir.FloatMode
 }
 
 // A Kind is the type of an operand or a result.
