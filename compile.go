@@ -115,6 +115,10 @@ func (p *Program) translate(ctx context.Context, o vtn.Options) (*nir.Shader, er
 	// Any function may be reached through another module, so none can be left out.
 	whole := o
 	whole.Entry = ""
+	whole.Linked = map[string]bool{}
+	for _, name := range p.gather(module.Exports) {
+		whole.Linked[name] = true
+	}
 	shaders := make([]*nir.Shader, len(p.modules))
 	for i, m := range p.modules {
 		var err error

@@ -15,6 +15,7 @@ type module interface {
 	Entries() []string
 	Initializers() []string
 	Finalizers() []string
+	Exports() []string
 	Translate(context.Context, vtn.Options) (*nir.Shader, error)
 }
 
@@ -39,7 +40,7 @@ type irModule struct {
 	unused      atomic.Pointer[nir.Shader] // what opening parsed, which serves the first translation
 	pointerBits int
 
-	entries, initializers, finalizers []string
+	entries, initializers, finalizers, exports []string
 }
 
 func openIR(parse func() (*nir.Shader, error)) (module, error) {
@@ -57,6 +58,11 @@ func openIR(parse func() (*nir.Shader, error)) (module, error) {
 			m.finalizers = append(m.finalizers, e.Name)
 		}
 	}
+	for _, f := range s.Funcs {
+		if f.Linkage == nir.Export || f.Linkage == nir.LinkOnce {
+			m.exports = append(m.exports, f.Name)
+		}
+	}
 	m.unused.Store(s)
 	return m, nil
 }
@@ -65,6 +71,7 @@ func (m *irModule) PointerBits() int       { return m.pointerBits }
 func (m *irModule) Entries() []string      { return m.entries }
 func (m *irModule) Initializers() []string { return m.initializers }
 func (m *irModule) Finalizers() []string   { return m.finalizers }
+func (m *irModule) Exports() []string      { return m.exports }
 
 func (m *irModule) Translate(ctx context.Context, o vtn.Options) (s *nir.Shader, err error) {
 	if s = m.unused.Swap(nil); s == nil {

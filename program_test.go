@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/internal/spvtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 )
@@ -176,4 +177,29 @@ func TestLinkRefuses(t *testing.T) {
 		_, err = twice.Compile(t.Context(), "saxpy", Options{})
 	}
 	wantError(t, err, nir.ErrInvalid, "saxpy")
+}
+
+func TestLinkedFunctionWithABuiltInName(t *testing.T) {
+	const head = "%f = OpFunction %u8 None %F\n%x = OpFunctionParameter %u8\n"
+	caller := spvtest.Kernel{
+		Notes: `OpDecorate %f LinkageAttributes "_Z3clzh" Import`,
+		Decls: "%F = OpTypeFunction %u8 %u8",
+		Funcs: head + "OpFunctionEnd",
+		Body:  "%r = OpFunctionCall %u8 %f u8:1",
+	}
+	library := spvtest.Kernel{
+		Notes: `OpDecorate %f LinkageAttributes "_Z3clzh" Export`,
+		Decls: caller.Decls,
+		Funcs: head + "%start = OpLabel\nOpReturnValue u8:0x55\nOpFunctionEnd",
+	}
+	libraryModule := spvtest.Assemble(t, strings.Replace(library.Text(t), `"k"`, `"unused"`, 1))
+	for _, data := range [][]byte{libraryModule, []byte(dump(t, libraryModule))} {
+		linked, err := Link(mustOpen(t, caller.Assemble(t)), mustOpen(t, data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := mustCompile(t, linked, "k", Options{}).Shader.String(); !strings.Contains(text, "0x55") {
+			t.Errorf("the program's own function is not called:\n%s", text)
+		}
+	}
 }

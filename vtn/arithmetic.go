@@ -8,6 +8,9 @@ import (
 // The arithmetic and bit instructions that take more than one op.
 
 func (t *translator) opDot(in spirv.Dot) {
+	if t.fromLLVMBackEnd() && t.resultType().kind == typeInt {
+		panic(invalidf("LLVM's back end has written a dot product of integers as one of floats, and lost their signs"))
+	}
 	t.applyFlags()
 	t.define(t.b.Reduce(nir.FAdd, t.b.FMul(t.floatValue(in.Vector1()), t.floatValue(in.Vector2()))))
 }

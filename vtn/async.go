@@ -14,24 +14,29 @@ func (t *translator) opGroupAsyncCopy(in spirv.GroupAsyncCopy) {
 	for elem.Kind() == nir.KindArray { // LLVM's back end points to the whole array
 		elem = elem.Elem()
 	}
-	if elem.Kind() == nir.KindVector && elem.Len() == 3 { // copied with their padding
-		elem = nir.VectorType(elem.Elem(), 4)
-	}
 	dst = t.b.DerefCast(dst, dst.Mode(), elem)
-	t.shareCopy(t.groupScope(in.Execution()), dst, t.pointerTo(in.Source(), elem), t.size(in.NumElements()), t.size(in.Stride()),
-		func(dst, src, to, from nir.Value) {
-			t.b.Copy(t.b.DerefPtrAsArray(dst, to), t.b.DerefPtrAsArray(src, from))
-		})
+	copyElements(t.b, t.groupScope(in.Execution()), dst, t.pointerTo(in.Source(), elem), t.size(in.NumElements()), t.size(in.Stride()))
 	t.define(t.value(in.Event()))
+}
+
+// copyElements is shareCopy for objects of the type that dst points to. A 3-vector is copied with its padding.
+func copyElements(b *nir.Builder, scope nir.Scope, dst, src, count, stride nir.Value) {
+	if elem := dst.Type(); elem.Kind() == nir.KindVector && elem.Len() == 3 {
+		padded := nir.VectorType(elem.Elem(), 4)
+		dst = b.DerefCast(dst, dst.Mode(), padded)
+		src = b.DerefCast(src, src.Mode(), padded)
+	}
+	shareCopy(b, scope, dst.Mode(), count, stride, func(to, from nir.Value) {
+		b.Copy(b.DerefPtrAsArray(dst, to), b.DerefPtrAsArray(src, from))
+	})
 }
 
 func (t *translator) opUntypedGroupAsyncCopyKHR(in spirv.UntypedGroupAsyncCopyKHR) {
 	b, bytes, size := t.b, nir.IntType(8), t.size(in.ElementNumBytes())
 	dst, src := t.pointerTo(in.Destination(), bytes), t.pointerTo(in.Source(), bytes)
-	t.shareCopy(t.groupScope(in.Execution()), dst, src, t.size(in.NumElements()), t.size(in.Stride()),
-		func(dst, src, to, from nir.Value) {
-			b.MemcpyDeref(b.DerefPtrAsArray(dst, b.IMul(to, size)), b.DerefPtrAsArray(src, b.IMul(from, size)), size, 0, 1, 0, 1)
-		})
+	shareCopy(b, t.groupScope(in.Execution()), dst.Mode(), t.size(in.NumElements()), t.size(in.Stride()), func(to, from nir.Value) {
+		b.MemcpyDeref(b.DerefPtrAsArray(dst, b.IMul(to, size)), b.DerefPtrAsArray(src, b.IMul(from, size)), size, 0, 1, 0, 1)
+	})
 	t.define(t.value(in.Event()))
 }
 
@@ -39,14 +44,13 @@ func (t *translator) opUntypedGroupAsyncCopyKHR(in spirv.UntypedGroupAsyncCopyKH
 func (t *translator) size(id spirv.ID) nir.Value { return t.b.U2U(t.value(id), t.pointerBits) }
 
 // shareCopy has each work-item of the scope copy some of count elements. The stride is that of the side that is not local.
-func (t *translator) shareCopy(scope nir.Scope, dst, src, count, stride nir.Value, copyOne func(dst, src, to, from nir.Value)) {
-	b := t.b
-	own, all := t.groupExtent(scope)
-	b.For(b.U2U(own, t.pointerBits), count, b.U2U(all, t.pointerBits), func(i nir.Value) {
-		if dst.Mode() == nir.ModeShared {
-			copyOne(dst, src, i, b.IMul(i, stride))
+func shareCopy(b *nir.Builder, scope nir.Scope, destination nir.Mode, count, stride nir.Value, copyOne func(to, from nir.Value)) {
+	own, all := groupExtent(b, scope)
+	b.For(b.U2U(own, count.Bits()), count, b.U2U(all, count.Bits()), func(i nir.Value) {
+		if destination == nir.ModeShared {
+			copyOne(i, b.IMul(i, stride))
 		} else {
-			copyOne(dst, src, b.IMul(i, stride), i)
+			copyOne(b.IMul(i, stride), i)
 		}
 	})
 }

@@ -43,17 +43,20 @@ func (t *translator) builtInAt(id spirv.ID) (spirv.BuiltIn, bool) {
 func (t *translator) loadBuiltIn(b *nir.Builder, builtIn spirv.BuiltIn, typ *spvType) nir.Value {
 	checkClass(typ, nir.ClassInt)
 	checkPlain(typ)
-	bits := typ.shape.Bits()
 	if builtIn == spirv.BuiltInSubgroupSize && !t.kernel {
 		builtIn = spirv.BuiltInSubgroupMaxSize
 	}
+	return builtInValue(b, builtIn, typ.shape.Bits()).Slice(0, typ.shape.Lanes())
+}
+
+// builtInValue returns all the lanes of a built-in.
+func builtInValue(b *nir.Builder, builtIn spirv.BuiltIn, bits int) nir.Value {
 	for _, row := range systemValues {
 		if row.builtIn == builtIn {
-			v := b.U2U(b.Intrinsic(row.op, nir.ShapeOf(max(bits, 32), 0)), bits)
-			return v.Slice(0, typ.shape.Lanes())
+			return b.U2U(b.Intrinsic(row.op, nir.ShapeOf(max(bits, 32), 0)), bits)
 		}
 	}
-	return b.Bitcast(subgroupMask(b, builtIn), bits).Slice(0, typ.shape.Lanes())
+	return b.Bitcast(subgroupMask(b, builtIn), bits)
 }
 
 // beyondLastDimension returns what OpenCL C's work-item function gives for a dimension above 2,

@@ -204,13 +204,17 @@ func lanesOfFirst(first *spvType, picks []uint32) (lanes [nir.MaxLanes]int, ok b
 }
 
 func (t *translator) opVectorExtractDynamic(in spirv.VectorExtractDynamic) {
-	b, vector, index := t.b, t.narrowVector(in.Vector()), t.index(in.Index())
+	t.bind(extractDynamic(t.b, t.narrowVector(in.Vector()), t.index(in.Index())))
+}
+
+// extractDynamic returns a lane of any vector, or a dimension of a work-item's built-in even beyond the third.
+func extractDynamic(b *nir.Builder, vector, index nir.Value) nir.Value {
 	lane := b.Extract(vector, index)
 	n, known := index.Uint()
 	if beyond, ok := beyondLastDimension(vector); ok && (!known || n > 2) {
 		lane = b.BCSel(b.ULt(index, b.Imm(index.Bits(), 3)), lane, b.Imm(lane.Bits(), beyond))
 	}
-	t.bind(lane)
+	return lane
 }
 
 func (t *translator) opVectorInsertDynamic(in spirv.VectorInsertDynamic) {

@@ -39,7 +39,7 @@ func (t *translator) dealing(typ *spvType) dealing {
 	}
 	in := spirv.TypeCooperativeMatrixKHR(typ.decl)
 	d := dealing{scope: t.groupScope(in.Scope()), rows: int(t.constUint(in.Rows())), columns: int(t.constUint(in.Columns()))}
-	d.own, d.all = t.groupExtent(d.scope)
+	d.own, d.all = groupExtent(t.b, d.scope)
 	d.held = divideUp(t.b, t.b.Imm32(d.rows*d.columns), d.all)
 	return d
 }

@@ -165,7 +165,7 @@ func (t *translator) privateCopy(id spirv.ID, original place, mode nir.Mode) nir
 func (t *translator) opFunctionCall(in spirv.FunctionCall) {
 	i := t.functionNumber(in.Function())
 	callee := t.reach(i, &t.arena)
-	if callee.Linkage == nir.Import && t.callBuiltIn(callee.Name, in.Arguments()) {
+	if callee.Linkage == nir.Import && translateImport(t, callee.Name, in.Arguments()) {
 		return
 	}
 	t.call(t.signatureOf(&t.functions[i]), in.Arguments(), func(args []nir.Value) nir.Value {

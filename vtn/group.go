@@ -159,23 +159,28 @@ var broadcasts = [...]spirv.Op{spirv.OpGroupBroadcast, spirv.OpGroupNonUniformBr
 
 func (t *translator) broadcast(in spirv.Inst) {
 	scope, ids := t.groupOperands(in, 2)
-	b, id := t.b, t.count(ids[1])
+	index := localIndexOf(t.b, t.count(ids[1]))
+	t.define(t.b.ReadInvocation(t.value(ids[0]), index, scope))
+}
+
+// localIndexOf returns the index in its group of the work-item with an id of up to three dimensions.
+func localIndexOf(b *nir.Builder, id nir.Value) nir.Value {
 	index := id.Lane(id.Lanes() - 1)
-	for dim := id.Lanes() - 2; dim >= 0; dim-- { // a work-group's may have up to three dimensions
+	for dim := id.Lanes() - 2; dim >= 0; dim-- {
 		index = b.IAdd(b.IMul(index, b.LoadWorkgroupSize(32).Lane(dim)), id.Lane(dim))
 	}
-	t.define(b.ReadInvocation(t.value(ids[0]), index, scope))
+	return index
 }
 
 // count returns the unsigned integer id with 32 bits.
 func (t *translator) count(id spirv.ID) nir.Value { return t.b.U2U(t.value(id), 32) }
 
 // groupExtent returns this work-item's index in a group, and the group's size.
-func (t *translator) groupExtent(scope nir.Scope) (own, all nir.Value) {
+func groupExtent(b *nir.Builder, scope nir.Scope) (own, all nir.Value) {
 	if scope == nir.ScopeSubgroup {
-		return t.b.LoadSubgroupInvocation(), t.b.LoadSubgroupSize()
+		return b.LoadSubgroupInvocation(), b.LoadSubgroupSize()
 	}
-	return t.b.LoadLocalIndex(), t.b.Reduce(nir.IMul, t.b.LoadWorkgroupSize(32))
+	return b.LoadLocalIndex(), b.Reduce(nir.IMul, b.LoadWorkgroupSize(32))
 }
 
 func (d *declarer) opTypeNamedBarrier(spirv.TypeNamedBarrier) { d.defineOpaque("named_barrier_t", 1) }

@@ -2,83 +2,120 @@ package vtn
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/spv2nir/spv2nir/clc"
-	"github.com/spv2nir/spv2nir/internal/grammar"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
-// Producers have no instruction for some of OpenCL C's built-in functions, and leave calls
-// to them that no library resolves. They are known here by name.
+// Producers leave some of OpenCL C's built-in functions as calls to imports that no library
+// resolves, and the translator leaves all of them so in C++ for OpenCL. They are known here by name
+// and parameter types. Most become the instruction that a producer would have written: a stand-in.
 
-// A builtInCall is a call of an imported function. Params is nil if the name is not mangled.
-type builtInCall struct {
+// An importedCall is a call of an imported function.
+// Each family of functions has a method that translates the call, or reports false if it is another's.
+type importedCall struct {
+	*translator
 	clc.Signature
-	args []spirv.ID
+	mangled bool
+	args    []spirv.ID
 }
 
-// callBuiltIn translates the present call of an imported function if its name is that of an
-// OpenCL C built-in, and reports whether it did.
-func (t *translator) callBuiltIn(symbol string, args []spirv.ID) bool {
+// translateImport translates the present call if symbol names a built-in, and reports whether it did.
+func translateImport(t *translator, symbol string, args []spirv.ID) bool {
+	if t.options.Linked[symbol] {
+		return false
+	}
 	signature, mangled := clc.Demangle(symbol)
 	if !mangled {
 		signature = clc.Signature{Name: symbol}
 	}
-	c := builtInCall{signature, args}
-	if t.callOpenCLStd(c) || t.callAddressSpace(c) {
+	c := importedCall{t, signature, mangled, args}
+	switch {
+	case c.spirvFriendly(symbol), c.print(), c.addressSpace():
 		return true
+	case !mangled:
+		return c.runtime() || c.named()
+	case len(c.Params) != len(args):
+		return false
+	case c.workItem(), c.clock(), c.named():
+		return true
+	case len(args) == 0:
+		return false
 	}
-	if !mangled {
-		return t.callRuntime(c)
-	}
-	return t.callClock(c) || len(c.Params) == len(args) && len(args) > 0 &&
-		(t.callAtomic(c) || t.callFence(c) || t.callMediaOp(c) || t.callImage(c) || t.callPackedDot(c) || t.callCollective(c))
+	return c.atomic() || c.fence() || c.asyncCopy() || c.imageFunction() || c.mediaOp() ||
+		c.conversionFunction() || c.relational() || c.dot() || c.packedDot() || c.vectorAccess() || c.openCLStd() ||
+		c.collective() || c.workGroupBroadcast() || c.intelFunction()
 }
 
 // takes reports whether the call has these types of parameter, or all but some of the last ones.
-func (c builtInCall) takes(required int, params ...clc.Type) bool {
+func (c importedCall) takes(required int, params ...clc.Type) bool {
 	n := len(c.Params)
 	return required <= n && n <= len(params) && slices.Equal(c.Params, params[:n])
 }
 
-// standIn returns an instruction that has the result of the present call.
-func (t *translator) standIn(op spirv.Op, operands ...spirv.ID) spirv.Inst {
-	in := spirv.Inst{uint32(op), uint32(t.in.ResultType()), uint32(t.in.Result())}
+// isNumber reports whether t is a scalar or vector of integers or floats.
+func isNumber(t clc.Type) bool { return t.Base.Bits() >= 8 && t == clc.Vector(t.Base, t.Lanes) }
+
+// standIn returns an instruction that has the result of the present call, if it has one at all.
+func (c importedCall) standIn(op spirv.Op, operands ...spirv.ID) spirv.Inst {
+	in := spirv.Inst{uint32(op)}
+	if hasResult(op) {
+		in = append(in, uint32(c.in.ResultType()), uint32(c.in.Result()))
+	}
 	for _, id := range operands {
 		in = append(in, uint32(id))
 	}
 	return in
 }
 
-// callOpenCLStd takes printf, and "__spirv_ocl_X", which is LLVM's spelling of the instruction X.
-func (t *translator) callOpenCLStd(c builtInCall) bool {
-	name, ok := strings.CutPrefix(c.Name, "__spirv_ocl_")
-	if !ok && name != "printf" {
-		return false
-	}
-	i := slices.IndexFunc(grammar.CL, func(e grammar.Entry) bool { return e.Name == name })
-	if i < 0 || slices.ContainsFunc(grammar.CL[i].Operands, func(o grammar.Operand) bool { return o.Kind != grammar.KindIdRef }) {
-		return false
-	}
-	const noSet = 0
-	return t.dispatchCL(t.standIn(spirv.OpExtInst, append([]spirv.ID{noSet, spirv.ID(grammar.CL[i].Value)}, c.args...)...))
+// translateAs translates a stand-in, unless the operands do not suit the instruction.
+func (c importedCall) translateAs(op spirv.Op, operands ...spirv.ID) bool {
+	in := c.standIn(op, operands...)
+	return in.Check() == nil && c.dispatch(in)
 }
 
-func (t *translator) callAddressSpace(c builtInCall) bool {
+// translateAsCL is translateAs for an instruction of OpenCL.std.
+func (c importedCall) translateAsCL(op spirv.CLOp, operands ...spirv.ID) bool {
+	const noSet = 0
+	in := c.standIn(spirv.OpExtInst, append([]spirv.ID{noSet, spirv.ID(op)}, operands...)...)
+	return op.Check(in) == nil && c.dispatchCL(in)
+}
+
+// translateInScope is translateAs for an instruction whose first operand is a scope. The module
+// may have no constant for that, so the stand-in has the id 0 there.
+func (c importedCall) translateInScope(scope nir.Scope, op spirv.Op, operands ...spirv.ID) bool {
+	c.impliedScope = scope
+	translated := c.translateAs(op, append([]spirv.ID{0}, operands...)...)
+	c.impliedScope = nir.ScopeNone
+	return translated
+}
+
+// groupScope is the module's, but knows the scope of a stand-in too.
+func (t *translator) groupScope(id spirv.ID) nir.Scope {
+	if id == 0 && t.impliedScope != nir.ScopeNone {
+		return t.impliedScope
+	}
+	return t.scope.groupScope(id)
+}
+
+func (c importedCall) print() bool {
+	return c.Name == "printf" && c.translateAsCL(spirv.CLOpPrintf, c.args...)
+}
+
+func (c importedCall) addressSpace() bool {
 	if len(c.args) != 1 {
 		return false
 	}
-	switch b := t.b; {
+	switch b := c.b; {
 	case c.Name == "__to_global":
-		t.define(t.toSpace(t.pointer(c.args[0]), nir.ModeGlobal))
+		c.define(c.toSpace(c.pointer(c.args[0]), nir.ModeGlobal))
 	case c.Name == "__to_local":
-		t.define(t.toSpace(t.pointer(c.args[0]), nir.ModeShared))
+		c.define(c.toSpace(c.pointer(c.args[0]), nir.ModeShared))
 	case c.Name == "__to_private":
-		t.define(t.toSpace(t.pointer(c.args[0]), nir.ModeFunction))
+		c.define(c.toSpace(c.pointer(c.args[0]), nir.ModeFunction))
 	case c.Name == "get_fence" && len(c.Params) == 1 && c.Params[0].Space == clc.Generic:
-		t.define(b.BCSel(b.DerefModeIs(t.pointer(c.args[0]), nir.ModeShared), b.Imm32(localFence), b.Imm32(globalFence)))
+		c.define(b.BCSel(b.DerefModeIs(c.pointer(c.args[0]), nir.ModeShared), b.Imm32(localFence), b.Imm32(globalFence)))
 	default:
 		return false
 	}

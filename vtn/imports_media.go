@@ -48,7 +48,7 @@ var mediaOps = [...]mediaOp{
 	{"median3", 3, func(c mediaCall) nir.Value { return c.max(c.min(c.x, c.y), c.min(c.max(c.x, c.y), c.z)) }},
 }
 
-func (t *translator) callMediaOp(c builtInCall) bool {
+func (c importedCall) mediaOp() bool {
 	name, ok := strings.CutPrefix(c.Name, "amd_")
 	i := slices.IndexFunc(mediaOps[:], func(op mediaOp) bool { return op.name == name && op.operands == len(c.args) })
 	if !ok || i < 0 {
@@ -56,20 +56,14 @@ func (t *translator) callMediaOp(c builtInCall) bool {
 	}
 	var xyz [3]nir.Value
 	for i, id := range c.args {
-		xyz[i] = t.value(id)
+		xyz[i] = c.value(id)
 	}
-	t.define(mediaOps[i].build(mediaCall{t.b, c.Params[0].Base, xyz[0], xyz[1], xyz[2]}))
+	c.define(mediaOps[i].build(mediaCall{c.b, c.Params[0].Base, xyz[0], xyz[1], xyz[2]}))
 	return true
 }
 
 func (c mediaCall) byType(unsigned, signed, float nir.Op, x, y nir.Value) nir.Value {
-	switch {
-	case c.base.IsFloat():
-		return c.ALU(float, x, y)
-	case c.base.IsSigned():
-		return c.ALU(signed, x, y)
-	}
-	return c.ALU(unsigned, x, y)
+	return c.ALU(byBase(c.base, unsigned, signed, float), x, y)
 }
 
 func (c mediaCall) min(x, y nir.Value) nir.Value { return c.byType(nir.UMin, nir.IMin, nir.FMin, x, y) }

@@ -11,20 +11,20 @@ import (
 
 // Clang and LLVM call on a run-time library that no device has. Its names are not mangled.
 
-func (t *translator) callRuntime(c builtInCall) bool {
+func (c importedCall) runtime() bool {
 	switch {
 	case c.Name == "__cxa_atexit" && len(c.args) == 3:
 		// OpenCL never runs the destructors of program-scope objects, so registering one fails.
-		t.define(t.b.Imm32(-1))
+		c.define(c.b.Imm32(-1))
 		return true
 	case (c.Name == "ldexpf" || c.Name == "ldexp") && len(c.args) == 2: // what the optimizer makes of exp2 of an integer
-		return t.callOpenCLStd(builtInCall{clc.Signature{Name: "__spirv_ocl_ldexp"}, c.args})
+		return c.translateAsCL(spirv.CLOpLdexp, c.args...)
 	}
-	return t.callSizedAtomic(c) || t.callKernelQuery(c)
+	return c.sizedAtomic() || c.kernelQuery()
 }
 
-// callSizedAtomic takes the likes of __atomic_fetch_add_4, as the OpenCL C function that does the same.
-func (t *translator) callSizedAtomic(c builtInCall) bool {
+// sizedAtomic takes the likes of __atomic_fetch_add_4, as the OpenCL C function that does the same.
+func (c importedCall) sizedAtomic() bool {
 	name, ok := strings.CutPrefix(c.Name, "__atomic_")
 	if !ok || len(name) < 2 {
 		return false
@@ -46,20 +46,20 @@ func (t *translator) callSizedAtomic(c builtInCall) bool {
 	c.Name, c.Params = "atomic_"+name, slices.Repeat([]clc.Type{element}, len(c.args)-orders)
 	c.Params[0] = clc.PointerTo(element, clc.Generic)
 	c.Params = append(c.Params, slices.Repeat([]clc.Type{memoryOrderType}, orders)...)
-	return t.callAtomic(c)
+	return c.atomic()
 }
 
-// callKernelQuery takes what clang makes of get_kernel_work_group_size and its kin.
-func (t *translator) callKernelQuery(c builtInCall) bool {
+// kernelQuery takes what clang makes of get_kernel_work_group_size and its kin.
+func (c importedCall) kernelQuery() bool {
 	switch plain, ranged := len(c.args) == 2, len(c.args) == 3; {
 	case c.Name == "__get_kernel_work_group_size_impl" && plain:
-		t.defineCount(t.b.KernelMaxWorkgroupSize(t.soleBlock()))
+		c.defineCount(c.b.KernelMaxWorkgroupSize(c.soleBlock()))
 	case c.Name == "__get_kernel_preferred_work_group_size_multiple_impl" && plain:
-		t.defineCount(t.b.KernelSubgroupSize(t.soleBlock()))
+		c.defineCount(c.b.KernelSubgroupSize(c.soleBlock()))
 	case c.Name == "__get_kernel_sub_group_count_for_ndrange_impl" && ranged:
-		t.defineCount(t.subgroupCount(t.soleBlock(), t.ndRangeAt(c.args[0])))
+		c.defineCount(c.subgroupCount(c.soleBlock(), c.ndRangeAt(c.args[0])))
 	case c.Name == "__get_kernel_max_sub_group_size_for_ndrange_impl" && ranged:
-		t.defineCount(t.largestSubgroup(t.soleBlock(), t.ndRangeAt(c.args[0])))
+		c.defineCount(c.largestSubgroup(c.soleBlock(), c.ndRangeAt(c.args[0])))
 	default:
 		return false
 	}
@@ -67,22 +67,22 @@ func (t *translator) callKernelQuery(c builtInCall) bool {
 }
 
 // soleBlock returns the block that a query is about. LLVM's back end passes a null pointer for it.
-func (t *translator) soleBlock() *nir.Func {
-	t.spend(int64(len(t.entries)))
-	blocks := slices.DeleteFunc(slices.Clone(t.entries), func(e entryPoint) bool { return !e.isBlock() })
+func (c importedCall) soleBlock() *nir.Func {
+	c.spend(int64(len(c.entries)))
+	blocks := slices.DeleteFunc(slices.Clone(c.entries), func(e entryPoint) bool { return !e.isBlock() })
 	if len(blocks) != 1 {
 		panic(unsupportedf("the query does not say which of the module's %d blocks it is about", len(blocks)))
 	}
-	return t.function(blocks[0].fn)
+	return c.function(blocks[0].fn)
 }
 
 // ndRangeAt reads an ndrange_t through a pointer that does not say that it points to one.
-func (t *translator) ndRangeAt(pointer spirv.ID) ndRange {
-	b, words := t.b, t.pointerTo(pointer, nir.IntType(t.pointerBits))
+func (c importedCall) ndRangeAt(pointer spirv.ID) ndRange {
+	b, words := c.b, c.pointerTo(pointer, nir.IntType(c.pointerBits))
 	sizes := func(member int) nir.Value {
 		return b.Gather(3, func(dim int) nir.Value {
 			return b.Load(b.DerefPtrAsArray(words, b.ImmAddress(int64(1+3*(member-rangeOffset)+dim))))
 		})
 	}
-	return ndRange{b.Load(t.pointerTo(pointer, nir.IntType(32))), sizes(rangeOffset), sizes(rangeGlobal), sizes(rangeLocal)}
+	return ndRange{b.Load(c.pointerTo(pointer, nir.IntType(32))), sizes(rangeOffset), sizes(rangeGlobal), sizes(rangeLocal)}
 }

@@ -35,7 +35,7 @@ var (
 
 // orderingOf applies the call's memory_order and memory_scope arguments to a default.
 // For one that is known only at run time the strongest serves.
-func (t *translator) orderingOf(c builtInCall, o ordering) ordering {
+func (c importedCall) orderingOf(o ordering) ordering {
 	if slices.Contains(c.Params, memoryOrderType) {
 		o.semantics = 0
 	}
@@ -43,7 +43,7 @@ func (t *translator) orderingOf(c builtInCall, o ordering) ordering {
 		if param != memoryOrderType && param != memoryScopeType {
 			continue
 		}
-		switch n, known := t.value(c.args[i]).Uint(); {
+		switch n, known := c.value(c.args[i]).Uint(); {
 		case param == memoryOrderType && known && n < uint64(len(clOrders)):
 			o.semantics |= clOrders[n]
 		case param == memoryOrderType:
@@ -57,7 +57,7 @@ func (t *translator) orderingOf(c builtInCall, o ordering) ordering {
 	return o
 }
 
-func (t *translator) callFence(c builtInCall) bool {
+func (c importedCall) fence() bool {
 	waits, o := nir.ScopeNone, ordering{scope: nir.ScopeWorkgroup, semantics: acquireRelease}
 	plain, scoped := c.takes(1, fenceFlagsType), c.takes(1, fenceFlagsType, memoryScopeType)
 	switch {
@@ -78,13 +78,13 @@ func (t *translator) callFence(c builtInCall) bool {
 	default:
 		return false
 	}
-	o = t.orderingOf(c, o)
-	t.b.Barrier(waits, o.scope, o.semantics, t.fencedModes(c.args[0]))
+	o = c.orderingOf(o)
+	c.b.Barrier(waits, o.scope, o.semantics, c.fencedModes(c.args[0]))
 	return true
 }
 
-func (t *translator) fencedModes(id spirv.ID) (modes nir.Mode) {
-	flags, known := t.value(id).Uint()
+func (c importedCall) fencedModes(id spirv.ID) (modes nir.Mode) {
+	flags, known := c.value(id).Uint()
 	for i, mode := range [...]nir.Mode{nir.ModeShared, nir.ModeGlobal, nir.ModeImage} {
 		if !known || flags&(1<<i) != 0 {
 			modes |= mode
@@ -95,7 +95,7 @@ func (t *translator) fencedModes(id spirv.ID) (modes nir.Mode) {
 
 // An atomicCall is a call of one of OpenCL C's atomic functions.
 type atomicCall struct {
-	builtInCall
+	importedCall
 	operation string // like "min": the name without "atomic_", "fetch_" and "_explicit"
 	operands  int    // after the object, and before any order and scope
 	element   clc.Base
@@ -127,16 +127,10 @@ var atomicUpdates = [...]atomicUpdate{
 }
 
 func (u *atomicUpdate) of(element clc.Base) nir.Atomic {
-	switch {
-	case element.IsFloat():
-		return u.float
-	case element.IsSigned():
-		return u.signed
-	}
-	return u.unsigned
+	return byBase(element, u.unsigned, u.signed, u.float)
 }
 
-func (t *translator) callAtomic(c builtInCall) bool {
+func (c importedCall) atomic() bool {
 	family, operation, _ := strings.Cut(c.Name, "_")
 	object := c.Params[0]
 	if family != "atom" && family != "atomic" || !object.Pointer || object.Lanes != 0 || object.Base.Bits() < 16 {
@@ -147,77 +141,78 @@ func (t *translator) callAtomic(c builtInCall) bool {
 	if object.Atomic {
 		o.semantics = sequential
 	}
-	if o = t.orderingOf(c, o); o.semantics != 0 {
+	o = c.orderingOf(o)
+	if o.semantics != 0 {
 		o.modes = nir.ModeGlobal | nir.ModeShared
 	}
-	a := atomicCall{builtInCall: c, element: object.Base, ordering: o}
+	a := atomicCall{importedCall: c, element: object.Base, ordering: o}
 	a.operation = strings.TrimSuffix(strings.TrimPrefix(operation, "fetch_"), "_explicit")
 	for _, param := range c.Params[1:] {
 		if param.Base != clc.Named {
 			a.operands++
 		}
 	}
-	return t.atomicUpdateCall(&a) || t.atomicAccessCall(&a)
+	return a.update() || a.access()
 }
 
-func (t *translator) objectOf(a *atomicCall, arg int) nir.Value {
+func (a *atomicCall) objectOf(arg int) nir.Value {
 	if a.element.IsFloat() {
-		return t.pointerTo(a.args[arg], nir.FloatType(a.element.Bits()))
+		return a.pointerTo(a.args[arg], nir.FloatType(a.element.Bits()))
 	}
-	return t.pointerTo(a.args[arg], nir.IntType(a.element.Bits()))
+	return a.pointerTo(a.args[arg], nir.IntType(a.element.Bits()))
 }
 
-func (t *translator) atomicUpdateCall(a *atomicCall) bool {
+func (a *atomicCall) update() bool {
 	i := slices.IndexFunc(atomicUpdates[:], func(u atomicUpdate) bool { return u.operation == a.operation && u.operands == a.operands })
 	if i < 0 || atomicUpdates[i].of(a.element) == noAtomic {
 		return false
 	}
 	var value nir.Value
-	switch b := t.b; {
+	switch b := a.b; {
 	case a.operation == "inc":
 		value = b.Imm(a.element.Bits(), 1)
 	case a.operation == "dec":
 		value = b.Imm(a.element.Bits(), -1)
 	case a.operation == "sub" && a.element.IsFloat():
-		value = b.FNeg(t.value(a.args[1]))
+		value = b.FNeg(a.value(a.args[1]))
 	case a.operation == "sub":
-		value = b.INeg(t.value(a.args[1]))
+		value = b.INeg(a.value(a.args[1]))
 	default:
-		value = t.value(a.args[1])
+		value = a.value(a.args[1])
 	}
-	t.define(t.b.DerefAtomic(t.objectOf(a, 0), value, atomicUpdates[i].of(a.element), a.scope, a.semantics, a.modes))
+	a.define(a.b.DerefAtomic(a.objectOf(0), value, atomicUpdates[i].of(a.element), a.scope, a.semantics, a.modes))
 	return true
 }
 
-func (t *translator) atomicAccessCall(a *atomicCall) bool {
+func (a *atomicCall) access() bool {
 	is := func(operation string, operands int) bool { return a.operation == operation && a.operands == operands }
-	switch b := t.b; {
+	switch b := a.b; {
 	case is("load", 0):
-		t.define(b.DerefAtomicLoad(a.element.Bits(), t.objectOf(a, 0), a.scope, a.semantics, a.modes))
+		a.define(b.DerefAtomicLoad(a.element.Bits(), a.objectOf(0), a.scope, a.semantics, a.modes))
 	case is("store", 1):
-		b.DerefAtomicStore(t.objectOf(a, 0), t.value(a.args[1]), a.scope, a.semantics, a.modes)
+		b.DerefAtomicStore(a.objectOf(0), a.value(a.args[1]), a.scope, a.semantics, a.modes)
 	case is("init", 1):
-		b.Store(t.objectOf(a, 0), t.value(a.args[1]))
+		b.Store(a.objectOf(0), a.value(a.args[1]))
 	case is("flag_clear", 0):
-		b.DerefAtomicStore(t.objectOf(a, 0), b.Imm32(0), a.scope, a.semantics, a.modes)
+		b.DerefAtomicStore(a.objectOf(0), b.Imm32(0), a.scope, a.semantics, a.modes)
 	case is("flag_test_and_set", 0):
-		t.define(b.INe(b.DerefAtomic(t.objectOf(a, 0), b.Imm32(1), nir.AtomicXchg, a.scope, a.semantics, a.modes), b.Imm32(0)))
+		a.define(b.INe(b.DerefAtomic(a.objectOf(0), b.Imm32(1), nir.AtomicXchg, a.scope, a.semantics, a.modes), b.Imm32(0)))
 	case is("cmpxchg", 2):
-		t.define(b.DerefAtomicSwap(t.objectOf(a, 0), t.value(a.args[1]), t.value(a.args[2]), a.scope, a.semantics, a.modes))
+		a.define(b.DerefAtomicSwap(a.objectOf(0), a.value(a.args[1]), a.value(a.args[2]), a.scope, a.semantics, a.modes))
 	case is("compare_exchange_strong", 2), is("compare_exchange_weak", 2):
-		t.compareExchangeCall(a)
+		a.compareExchangeAt()
 	default:
 		return false
 	}
 	return true
 }
 
-// compareExchangeCall takes the expected value by pointer, and on failure stores the actual one there.
-func (t *translator) compareExchangeCall(a *atomicCall) {
-	b, slot := t.b, t.objectOf(a, 1)
+// compareExchangeAt takes the expected value by pointer, and on failure stores the actual one there.
+func (a *atomicCall) compareExchangeAt() {
+	b, slot := a.b, a.objectOf(1)
 	expected := b.Load(slot)
-	actual := b.DerefAtomicSwap(t.objectOf(a, 0), expected, t.value(a.args[2]), a.scope, a.semantics, a.modes)
+	actual := b.DerefAtomicSwap(a.objectOf(0), expected, a.value(a.args[2]), a.scope, a.semantics, a.modes)
 	swapped := b.IEq(actual, expected)
 	b.If(b.INot(swapped), func() nir.Value { return b.Store(slot, actual) }, nil)
-	t.define(swapped)
+	a.define(swapped)
 }

@@ -94,6 +94,20 @@ func (m *Module) Entries() []string {
 	return names
 }
 
+// Exports returns the names of the functions that the module defines for others, in its order.
+func (m *Module) Exports() []string {
+	var names []string
+	for _, fn := range m.functions {
+		if dec, ok := m.decoration(fn.id, spirv.DecorationLinkageAttributes); ok {
+			name, linkage, _ := spirv.DecodeString(dec.params)
+			if spirv.LinkageType(linkage[0]) != spirv.LinkageTypeImport {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
 // isGlobal reports whether id is defined outside functions.
 func (m *Module) isGlobal(id spirv.ID) bool { return m.slots.get(id) != 0 }
 

@@ -34,13 +34,13 @@ func fromIndex(_ *nir.Builder, _, n nir.Value) nir.Value { return n }
 
 func (t *translator) subgroupShuffle(in spirv.Inst, rule *shuffleRule) {
 	scope, ids := t.groupOperands(in, 2)
-	own, _ := t.groupExtent(scope)
+	own, _ := groupExtent(t.b, scope)
 	t.define(t.b.Shuffle(t.value(ids[0]), rule.source(t.b, own, t.count(ids[1])), scope))
 }
 
 func (t *translator) opGroupNonUniformRotateKHR(in spirv.GroupNonUniformRotateKHR) {
 	b, scope := t.b, t.groupScope(in.Execution())
-	own, size := t.groupExtent(scope)
+	own, size := groupExtent(t.b, scope)
 	if cluster, ok := in.ClusterSize(); ok {
 		size = b.Imm32(t.clusterSize(cluster))
 	} else if scope == nir.ScopeSubgroup {

@@ -25,6 +25,9 @@ type Options struct {
 	// RelaxedMath gives all floating-point arithmetic the flags [nir.FastMath], as OpenCL's build
 	// option -cl-fast-relaxed-math does.
 	RelaxedMath bool
+	// Linked has the names of the functions that other modules will define: see [Module.Exports].
+	// A call of one stays a call, even if a built-in function has the same name.
+	Linked map[string]bool
 	// Jobs is the most goroutines to use; 0 means one for each processor. The result does not depend on it.
 	Jobs int
 }

@@ -34,13 +34,14 @@ type translator struct {
 	evaluating bool
 	deferred   operand
 
-	constructed spirv.ID // the last OpCompositeConstruct
-	extOperands [3]nir.Value
-	printf      printfState
-	texels      texelPointers
-	stack       dynamicStack
-	copies      localCopies
-	recentTypes typeCache
+	impliedScope nir.Scope // of a stand-in; see importedCall
+	constructed  spirv.ID  // the last OpCompositeConstruct
+	extOperands  [3]nir.Value
+	printf       printfState
+	texels       texelPointers
+	stack        dynamicStack
+	copies       localCopies
+	recentTypes  typeCache
 }
 
 // scratch is the storage that serves one function after another, and one module after another.

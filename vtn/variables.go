@@ -69,10 +69,10 @@ func (d *declarer) opUntypedVariableKHR(in spirv.UntypedVariableKHR) {
 }
 
 func (d *declarer) defineVariable(decl variableDecl) {
-	if dec, ok := d.decoration(decl.id, spirv.DecorationBuiltIn); ok {
+	if builtIn, ok := d.builtInOf(decl.id); ok {
 		pointer := *decl.pointer
 		pointer.pointee, pointer.elem, pointer.mode = 0, decl.typ, nir.ModeFunction
-		d.result = global{kind: globalBuiltIn, typ: &pointer, at: dec.param()}
+		d.result = global{kind: globalBuiltIn, typ: &pointer, at: uint32(builtIn)}
 		return
 	}
 	if decl.pointer.mode == nir.ModeFunction && decl.initializer != 0 {
