@@ -3,6 +3,8 @@ package spv2nir
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/mathlib"
@@ -27,16 +29,23 @@ type Options struct {
 	// SPIR-V. All float arithmetic gets the fast-math flags, and math functions their relaxed forms.
 	RelaxedMath bool
 
-	// NoLower leaves out the driver pipeline, [pass.Lower].
+	// Preset names the pipeline: "gpu" gives the best form for a scalar GPU. [pass.Presets] lists
+	// them. Without one, the pipeline is [pass.Lower].
+	Preset string
+	// NoLower leaves the pipeline out. It does not go with a Preset.
 	NoLower bool
-	// Passes are run after it, in order. [pass.Names] lists them.
+	// Passes are run after it, in order. They are among [pass.Names], or are named in Custom.
 	Passes []string
+	// Custom has the driver's own passes. A [Kernel] describes the IR as they leave it.
+	Custom []pass.Pass
 	// After, if set, sees the shader after "translate" and after each pass. It must not change it.
 	After func(pass string, s *nir.Shader)
+	// Timed, if set, is told how long "translate" and each pass took.
+	Timed func(pass string, elapsed time.Duration)
 	// Validate checks the IR after each pass, which is slow.
 	Validate bool
 
-	// Jobs is the number of goroutines that translate; 0 means one for each core.
+	// Jobs is the number of goroutines that work at once; 0 means one for each core.
 	// The result does not depend on it.
 	Jobs int
 }
@@ -89,9 +98,13 @@ func (p *Program) build(ctx context.Context, entry string, o Options, layOut boo
 	if err = p.checkSpec(o.Spec); err != nil {
 		return nil, data, err
 	}
+	start := time.Now()
 	s, err = p.translate(ctx, vtn.Options{Target: o.Target, Entry: entry, Spec: o.Spec, Jobs: o.Jobs, AllVars: layOut, RelaxedMath: o.RelaxedMath})
 	if err == nil && layOut {
 		data, err = layOutData(s, o.NoLower && p.isCompiledKernel())
+	}
+	if err == nil && o.Timed != nil {
+		o.Timed("translate", time.Since(start))
 	}
 	if err == nil {
 		err = p.transform(ctx, s, o)
@@ -142,20 +155,43 @@ func (p *Program) transform(ctx context.Context, s *nir.Shader, o Options) error
 	}
 	library := &libraryView{libclc: cmp.Or(o.Libclc, &systemLibclc), key: libraryKey{s.PointerBits, o.Target}}
 	options := pass.Options{
-		Target: o.Target, Limits: p.limits, After: o.After, Validate: o.Validate,
+		Target: o.Target, Limits: p.limits, Custom: o.Custom, Jobs: o.Jobs,
+		After: o.After, Timed: o.Timed, Validate: o.Validate,
 		Library: library, Cache: &library.libclc.cache, KeepBuiltins: o.KeepBuiltins,
 	}
 	if !o.UsesLibclc() {
 		options.Library = &mathlib.Library{Target: o.Target, PointerBits: s.PointerBits}
 	}
+	return library.explain(runPipeline(ctx, s, options, o))
+}
+
+func runPipeline(ctx context.Context, s *nir.Shader, options pass.Options, o Options) error {
+	if o.Preset != "" {
+		return runPreset(ctx, s, options, o)
+	}
 	if !o.NoLower {
 		if err := pass.Lower(ctx, s, options); err != nil {
-			return library.explain(err)
+			return err
 		}
 	}
-	// Before the caller's passes, which may turn pointers and images into plain numbers.
-	if err := checkFeatures(s, o.Target); err != nil {
+	passes := o.Passes
+	if o.Target.Lacks != 0 { // before the caller's passes, which may turn pointers and images into plain numbers
+		passes = append([]string{"check-features"}, passes...)
+	}
+	return pass.Run(ctx, s, options, passes...)
+}
+
+func runPreset(ctx context.Context, s *nir.Shader, options pass.Options, o Options) error {
+	if o.NoLower {
+		return fmt.Errorf("%w: a preset lowers, so it does not go with NoLower", nir.ErrInvalid)
+	}
+	preset, err := pass.FindPreset(o.Preset)
+	if err != nil {
 		return err
 	}
-	return library.explain(pass.Run(ctx, s, options, o.Passes...))
+	options.Target = preset.Target(o.Target)
+	if err := preset.Run(ctx, s, options); err != nil {
+		return err
+	}
+	return pass.Run(ctx, s, options, o.Passes...)
 }

@@ -72,7 +72,7 @@ func describe(s *nir.Shader, e *nir.Entry, data Data, features featureCache) *Ke
 	for i, a := range e.Args {
 		k.Args[i] = describeArg(a)
 		k.ArgsSize = max(k.ArgsSize, k.Args[i].Offset+k.Args[i].Size)
-		k.Features |= k.Args[i].features()
+		k.Features |= a.Var.Type.Features()
 	}
 	reached := reachedBy(s, e)
 	for _, f := range reached.Funcs {

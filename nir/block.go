@@ -47,7 +47,7 @@ func (f *Func) newBlockAfter(prev uint32) Block {
 }
 
 func (f *Func) joinBlocks(prev, next uint32) {
-	f.tree = nil
+	f.flowChanged()
 	if prev == 0 {
 		f.firstBlock = next
 	} else {
@@ -125,10 +125,10 @@ func (b Block) Succs() iter.Seq[Block] {
 	}
 }
 
-// SetSucc points b's i'th edge at target. The phis of the old and new target are the caller's to mend.
+// SetSucc points b's i'th edge at target, and leaves all phis alone. [RedirectEdge] mends them too.
 func (b Block) SetSucc(i int, target Block) {
 	b.targets()[i] = target.id
-	b.f.tree = nil
+	b.f.flowChanged()
 }
 
 // targets returns the words of b's terminator that name blocks.
@@ -173,7 +173,8 @@ func (b Block) Remove() {
 }
 
 // SplitBefore moves v, which is no phi, and all that follows it to a new block, which it returns.
-// The phis of the successors follow suit. The old block is left without a terminator.
+// The phis of the successors follow suit. The old block is left without a terminator;
+// [SplitBlock] gives it one.
 //
 // It takes time for each instruction moved, so to split a block often go backward.
 func SplitBefore(v Value) Block {

@@ -176,8 +176,9 @@ func (b *Builder) emit(op Op, shape Shape, srcs []Value, data ...uint32) Value {
 		words = append(words, data[i])
 	}
 	v := b.insert(op, shape, nsrc)
-	if f.words = words; op.IsTerminator() {
-		f.tree = nil
+	f.words = words
+	if op.IsTerminator() {
+		f.flowChanged()
 	}
 	return v
 }

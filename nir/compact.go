@@ -95,6 +95,8 @@ func rebuild(f *Func, extra int, inline func(*Func) bool) (deadEnds bool) {
 }
 
 func (f *Func) takeBody(g *Func) {
+	f.flowEdits++
+	f.valueEdits += uint32(len(f.instrs)) + 1
 	f.firstBlock, f.lastBlock, f.blocks, f.tree = g.firstBlock, g.lastBlock, g.blocks, g.tree
 	f.instrs, f.words, f.swizzles = g.instrs, g.words, g.swizzles
 	f.locals, f.globals, f.callees, f.types, f.rare = g.locals, g.globals, g.callees, g.types, g.rare

@@ -1,5 +1,23 @@
 package nir
 
+// A Revision tells one state of a function's body from the next, so that what was computed from
+// it is known to be outdated. Only equality means anything.
+type Revision struct {
+	Flow   uint32 // changes with any block or edge
+	Values uint32 // changes with any instruction
+}
+
+// Revision returns the present state of f's body.
+func (f *Func) Revision() Revision {
+	// Counting the records spares the builder from counting what it adds.
+	return Revision{Flow: f.flowEdits, Values: f.flowEdits + f.valueEdits + uint32(len(f.instrs))}
+}
+
+func (f *Func) flowChanged() {
+	f.tree = nil
+	f.flowEdits++
+}
+
 // join makes next follow prev in a block. Zero stands for the block's start or end.
 func (f *Func) join(block, prev, next uint32) {
 	if prev == 0 {
@@ -17,8 +35,9 @@ func (f *Func) join(block, prev, next uint32) {
 func (v Value) unlink() {
 	in := v.instr()
 	v.f.join(in.block, in.prev, in.next)
+	v.f.valueEdits++
 	if in.op.IsTerminator() {
-		v.f.tree = nil
+		v.f.flowChanged()
 	}
 }
 
@@ -55,10 +74,43 @@ func (v Value) SetSrc(i int, src Value) {
 	}
 	word := v.f.encodeSrc(src)
 	v.srcWords()[i] = word
+	v.f.valueEdits++
+}
+
+// A Use is one source of an instruction.
+type Use struct {
+	User  Value
+	Index int
+}
+
+// Block returns where u needs its value: in the user's block or, for a phi, at the end of a predecessor.
+func (u Use) Block() Block {
+	if u.User.Op() == Phi {
+		return u.User.Pred(u.Index)
+	}
+	return u.User.Block()
+}
+
+// Replace makes u take v in place of an instruction of the same shape. It keeps the swizzle and,
+// where the user needs a deref, the pointer's mode and type.
+func (u Use) Replace(v Value) {
+	old := u.User.Src(u.Index)
+	v = v.Current()
+	needsDeref := old.Op().IsDeref() && u.User.Op().SrcClass(u.Index) == ClassDeref
+	if needsDeref && (v.Mode() != old.Mode() || v.Type() != old.Type() || !v.Op().IsDeref()) {
+		v = Before(u.User).DerefCast(v, old.Mode(), old.Type())
+	}
+	if old.IsSwizzled() {
+		v = v.pick(old.lanes, old.swizzle)
+	}
+	u.User.SetSrc(u.Index, v)
 }
 
 // SetFlags changes v's flags to those of the given ones that its op may carry.
-func (v Value) SetFlags(flags Flags) { v.instr().flags = flags & ops[v.Op()].flags }
+func (v Value) SetFlags(flags Flags) {
+	v.instr().flags = flags & ops[v.Op()].flags
+	v.f.valueEdits++
+}
 
 // An Incoming is one source of a phi.
 type Incoming struct {
@@ -77,6 +129,7 @@ func (v Value) AppendIncoming(list []Incoming) []Incoming {
 // SetIncoming replaces a phi's sources. A finished phi has one for each distinct predecessor, in any order.
 func (v Value) SetIncoming(list []Incoming) {
 	f, n := v.f, len(list)
+	f.valueEdits++
 	if n > v.NumSrcs() || v.instr().nsrc == manySrcs {
 		v.instr().nsrc = f.beginOperands(n)
 		v.instr().args = uint32(len(f.words))

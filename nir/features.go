@@ -1,5 +1,21 @@
 package nir
 
+import "strings"
+
+// Features returns what a kernel with an argument of type t needs of a device.
+func (t *Type) Features() Features {
+	switch name := t.Name(); {
+	case t.Kind() != KindOpaque:
+	case strings.HasPrefix(name, "image") || strings.HasPrefix(name, "sampler"):
+		return FeatureImages
+	case strings.HasPrefix(name, "pipe"):
+		return FeaturePipes
+	case strings.HasPrefix(name, "queue"):
+		return FeatureDeviceEnqueue
+	}
+	return 0
+}
+
 // Features returns what op needs of a device, whatever its operands.
 func (op Op) Features() Features { return ops[op].features }
 
@@ -7,7 +23,7 @@ func (op Op) Features() Features { return ops[op].features }
 func (v Value) Features() Features {
 	op := v.Op()
 	if op.IsALU() {
-		return arithmeticFeatures(v)
+		return arithmeticFeatures(op, v.Src(0).Bits(), v.Bits())
 	}
 	features := op.Features()
 	switch {
@@ -35,12 +51,8 @@ func groupFeatures(v Value) (features Features) {
 	return features | FeatureWorkgroupCollectives
 }
 
-func arithmeticFeatures(v Value) Features {
-	op := v.Op()
-	features := numberFeatures(op.ResultClass(), v.Bits())
-	for i, src := range v.Srcs() {
-		features |= numberFeatures(op.SrcClass(i), src.Bits())
-	}
+func arithmeticFeatures(op Op, srcBits, bits int) Features {
+	features := numberFeatures(op.ResultClass(), bits) | numberFeatures(op.SrcClass(0), srcBits)
 	switch op {
 	case F2F: // which is how any device loads and stores half
 		features &^= FeatureFP16

@@ -68,3 +68,17 @@ func (fl *Flow) Idom(b Block) Block { return fl.f.block(uint32(max(0, fl.graph.I
 
 // Dominates reports whether every path to the reachable block b passes a. A block dominates itself.
 func (fl *Flow) Dominates(a, b Block) bool { return fl.graph.Dominates(int32(a.id), int32(b.id)) }
+
+// CommonDominator returns the nearest block that dominates both of two reachable ones.
+func (fl *Flow) CommonDominator(a, b Block) Block {
+	return Block{fl.f, uint32(fl.graph.CommonDominator(int32(a.id), int32(b.id)))}
+}
+
+// Retreats reports whether an edge between two reachable blocks leads against [Flow.Order].
+// Every cycle has such an edge. If the target dominates the source, it is the back edge of a loop.
+func (fl *Flow) Retreats(from, to Block) bool { return fl.Rank(to) <= fl.Rank(from) }
+
+func (fl *Flow) span(b Block) span {
+	start, end := fl.graph.Span(int32(b.id))
+	return span{start, end}
+}

@@ -22,6 +22,7 @@ type Func struct {
 
 	pointerBits           uint8
 	firstBlock, lastBlock uint32
+	flowEdits, valueEdits uint32   // see Revision
 	instrs                []instr  // by id; 0 is unused
 	words                 []uint32 // the instructions' operands
 	blocks                []block  // by id; 0 is unused

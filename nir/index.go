@@ -48,6 +48,7 @@ func (v Value) setIndex(id indexID, word uint32) {
 	i := slices.Index(ops[v.Op()].indices, id)
 	require(i >= 0, "the op has no such index")
 	v.dataWords()[i] = word
+	v.f.valueEdits++
 	must(v.checkIndices())
 }
 

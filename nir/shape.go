@@ -20,6 +20,12 @@ func (s Shape) Bits() int { return int(s.bits) }
 // Lanes returns the number of lanes.
 func (s Shape) Lanes() int { return int(s.lanes) }
 
+// LaneBytes returns the size of one lane in memory, where a bool is a byte.
+func (s Shape) LaneBytes() int { return (s.Bits() + 7) / 8 }
+
+// Bytes returns how many bytes a load or store of that shape touches.
+func (s Shape) Bytes() int64 { return int64(s.LaneBytes() * s.Lanes()) }
+
 // String returns a form like "32" or "32x4", or "void".
 func (s Shape) String() string {
 	switch {

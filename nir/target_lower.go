@@ -16,3 +16,31 @@ var loweringsEnum = enum{set: true, names: []string{"wide-vectors", "small-bits"
 
 // String returns the lowerings' names, joined by "|".
 func (l Lowerings) String() string { return loweringsEnum.format(uint32(l)) }
+
+// Computes reports whether the target takes an ALU op as it is, for a first source and a result of
+// the given bit sizes. No pass builds one that it does not.
+func (t *Target) Computes(op Op, srcBits, bits int) bool {
+	switch {
+	case op == Mov || op == Vec || op == Pack64 || op == Unpack64Low || op == Unpack64High:
+		return true
+	case op == FFma && bits == 32 && t.NoFMA:
+		return false
+	}
+	return t.Lower&loweringsOf(op, srcBits, bits) == 0 && t.Lacks&arithmeticFeatures(op, srcBits, bits) == 0
+}
+
+// loweringsOf returns the lowerings that rewrite an ALU op at some sizes, whatever its flags and lanes.
+func loweringsOf(op Op, srcBits, bits int) (l Lowerings) {
+	isSmall := func(bits int) bool { return bits == 8 || bits == 16 }
+	resizes := op == I2I || op == U2U || op == F2F
+	if (isSmall(srcBits) || isSmall(bits)) && (!resizes || max(srcBits, bits) != 32) {
+		l |= LowerSmallBits
+	}
+	if srcBits == 64 && op.SrcClass(0) != ClassFloat || bits == 64 && op.ResultClass() != ClassFloat {
+		l |= LowerInt64
+	}
+	if op == I2U || op == U2I {
+		l |= LowerConversions
+	}
+	return l
+}

@@ -24,6 +24,7 @@ type buildFlags struct {
 	keepBuiltins bool
 	relaxedMath  bool
 	validateEach bool
+	preset       string
 	passes       []string
 	libclc       string
 	jobs         int
@@ -51,11 +52,20 @@ func (f *buildFlags) addAll(cmd *cobra.Command, lowerByDefault bool) {
 
 func (f *buildFlags) addPipeline(cmd *cobra.Command) {
 	set := cmd.Flags()
+	set.StringVar(&f.preset, "preset", "", "lower, optimize and shape for the kind of back end of this `NAME`: "+strings.Join(presetNames(), ", "))
 	set.StringSliceVar(&f.passes, "passes", nil, "run the passes `A,B`, after lowering if that is done: "+strings.Join(pass.Names(), ", "))
 	set.StringVar(&f.libclc, "libclc", "", "take math from libclc's file or folder at `PATH`, or: system, none, builtin (default SPV2NIR_LIBCLC, then builtin)")
 	set.BoolVar(&f.relaxedMath, "fast-relaxed-math", false, "allow what OpenCL's -cl-fast-relaxed-math allows")
 	set.IntVar(&f.jobs, "jobs", 0, "use `N` workers (default all cores)")
+	complete(cmd, "preset", completeList(presetNames))
 	complete(cmd, "passes", completeList(pass.Names))
+}
+
+func presetNames() (names []string) {
+	for _, p := range pass.Presets() {
+		names = append(names, p.Name)
+	}
+	return names
 }
 
 func (f *buildFlags) addTarget(cmd *cobra.Command) {
@@ -96,13 +106,20 @@ func (f *buildFlags) addLimits(cmd *cobra.Command) {
 func (f *buildFlags) options() (spv2nir.Options, error) {
 	o := spv2nir.Options{
 		Target: f.target, KeepBuiltins: f.keepBuiltins, RelaxedMath: f.relaxedMath,
-		NoLower: f.lower != nil && !*f.lower, Validate: f.validateEach, Jobs: f.jobs,
+		NoLower: f.lower != nil && !*f.lower && f.preset == "", Validate: f.validateEach, Jobs: f.jobs,
 	}
 	if f.libclc != "" {
 		o.Libclc = &spv2nir.Libclc{Path: f.libclc}
 	}
 	if f.jobs < 0 {
 		return o, usageError{errors.New("--jobs cannot be negative")}
+	}
+	if f.preset != "" {
+		i, err := choose("preset", f.preset, presetNames())
+		if err != nil {
+			return o, usageError{err}
+		}
+		o.Preset = presetNames()[i]
 	}
 	names := pass.Names()
 	for _, name := range f.passes {
@@ -113,11 +130,11 @@ func (f *buildFlags) options() (spv2nir.Options, error) {
 		o.Passes = append(o.Passes, names[i])
 	}
 	// A target's wish that no pass would see is a slip, and the output would not show it.
-	switch explicit := slices.Contains(o.Passes, "explicit-io"); {
+	switch explicit := o.Preset != "" || slices.Contains(o.Passes, "explicit-io"); {
 	case f.target.Lower != 0 && o.NoLower && !explicit:
 		return o, usageError{errors.New("--lowerings does nothing without --lower")}
 	case f.target.Addresses != nir.AddressFormats{} && !explicit:
-		return o, usageError{errors.New("--addresses does nothing without --passes explicit-io")}
+		return o, usageError{errors.New("--addresses does nothing without --passes explicit-io or --preset")}
 	}
 	for _, pair := range f.spec {
 		if id, value, _ := strings.Cut(pair, "="); id == "" || value == "" {

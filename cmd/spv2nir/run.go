@@ -101,6 +101,8 @@ func (f *runFlags) checkUsage(set *pflag.FlagSet, module string) error {
 	switch {
 	case f.file == stdinPath && module == stdinPath:
 		return usageError{errors.New("the module and the launch file cannot both be standard input")}
+	case f.noLower && f.preset != "":
+		return usageError{errors.New("--preset does not go with --no-lower")}
 	case f.noLower && *f.lower && set.Changed("lower"):
 		return usageError{errors.New("--lower does not go with --no-lower")}
 	}

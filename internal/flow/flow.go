@@ -80,6 +80,24 @@ func (g *Graph) Dominates(a, b int32) bool {
 	return uint32(g.nodes[b].enter-g.nodes[a].enter) < uint32(g.nodes[a].size)
 }
 
+// Span returns the numbers, in preorder of the dominator tree, of the nodes that the reachable
+// node n dominates: its own is start, and end is past the last.
+func (g *Graph) Span(n int32) (start, end int32) {
+	return g.nodes[n].enter, g.nodes[n].enter + g.nodes[n].size
+}
+
+// CommonDominator returns the nearest node that dominates both of two reachable ones.
+func (g *Graph) CommonDominator(a, b int32) int32 {
+	for !g.Dominates(a, b) {
+		if jump := g.nodes[a].jump; g.Dominates(jump, b) {
+			a = g.nodes[a].idom
+		} else {
+			a = jump
+		}
+	}
+	return a
+}
+
 // search tries the last successor first, which puts the first one first in reverse postorder.
 func (g *Graph) search(entry int32) {
 	n := len(g.nodes)

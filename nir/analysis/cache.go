@@ -1,0 +1,80 @@
+// Package analysis answers questions about a function: what dominates a block, which loops it has,
+// and what uses a value. It reads and never writes.
+//
+// Ask a [Cache] for each analysis where it is needed. It is computed on demand, and again once an
+// edit has outdated it.
+package analysis
+
+import "github.com/spv2nir/spv2nir/nir"
+
+// A Cache holds the analyses of one function. It belongs to the pass that runs, not to the
+// function, which other compilations may be reading.
+//
+// What a method returns is a snapshot. A pass may go on reading it while it edits the function,
+// until it asks for any analysis again: that reuses the storage of the outdated ones.
+type Cache struct {
+	f *nir.Func
+
+	flow           cached[nir.Flow]
+	postDominators cached[PostDominators]
+	loops          cached[Loops]
+	uses           cached[Uses]
+}
+
+// cached is one analysis, and the state of the function that it describes.
+type cached[T any] struct {
+	result   T
+	f        *nir.Func
+	revision uint32
+}
+
+// renew reports whether the result must be computed, and takes it that it will be.
+func (c *cached[T]) renew(f *nir.Func, revision uint32) bool {
+	if c.f == f && c.revision == revision {
+		return false
+	}
+	c.f = f
+	c.revision = revision
+	return true
+}
+
+// Of returns an empty cache for f, which must have a body.
+func Of(f *nir.Func) *Cache { return &Cache{f: f} }
+
+// SetFunc turns c to another function, and keeps its storage.
+func (c *Cache) SetFunc(f *nir.Func) { c.f = f }
+
+// Func returns the function that c describes.
+func (c *Cache) Func() *nir.Func { return c.f }
+
+// Flow returns the order of the blocks, their predecessors and their dominators.
+func (c *Cache) Flow() *nir.Flow {
+	if c.flow.renew(c.f, c.f.Revision().Flow) {
+		c.flow.result.Compute(c.f)
+	}
+	return &c.flow.result
+}
+
+// PostDominators returns the blocks that lie on every way out of the function.
+func (c *Cache) PostDominators() *PostDominators {
+	if c.postDominators.renew(c.f, c.f.Revision().Flow) {
+		c.postDominators.result.compute(c.f, c.Flow())
+	}
+	return &c.postDominators.result
+}
+
+// Loops returns the natural loops.
+func (c *Cache) Loops() *Loops {
+	if c.loops.renew(c.f, c.f.Revision().Flow) {
+		c.loops.result.compute(c.f, c.Flow())
+	}
+	return &c.loops.result
+}
+
+// Uses returns the uses of each value.
+func (c *Cache) Uses() *Uses {
+	if c.uses.renew(c.f, c.f.Revision().Values) {
+		c.uses.result.compute(c.f)
+	}
+	return &c.uses.result
+}

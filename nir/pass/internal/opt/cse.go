@@ -1,0 +1,79 @@
+package opt
+
+import (
+	"github.com/spv2nir/spv2nir/internal/side"
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// reuse returns an earlier instruction that computes what v does, or else remembers v.
+func (s *simplifier) reuse(v nir.Value) nir.Value {
+	op := v.Op()
+	if !op.IsPure() && (op != nir.LoadDeref || v.Src(0).Mode()&nir.ReadOnlyModes == 0 || v.IsVolatile()) {
+		return keep
+	}
+	slot := s.available.find(v)
+	if slot.id != 0 {
+		earlier := v.Func().Value(int(slot.id))
+		switch {
+		case earlier.Block() == v.Block():
+			return earlier
+		case op.IsConvergent(): // other work-items may take part there
+		case s.flow.Dominates(earlier.Block(), v.Block()):
+			return earlier
+		case v.NumSrcs() == 0: // constants and the like can be anywhere
+			nir.AtEnd(v.Func().Entry()).Move(earlier)
+			return earlier
+		}
+	}
+	slot.id = int32(v.ID())
+	return keep
+}
+
+// A valueTable holds the latest of each set of instructions that are alike, by open addressing.
+type valueTable struct {
+	slots, spare []valueSlot
+	used         int
+}
+
+type valueSlot struct {
+	hash uint32
+	id   int32
+}
+
+func (t *valueTable) reset() { t.slots, t.used = side.Zeroed(t.slots, 64), 0 }
+
+// maxProbes bounds a search, so that instructions made to collide are forgotten and cost no more than others.
+const maxProbes = 64
+
+// find returns the slot of an instruction like v, or an empty one that the caller must fill.
+func (t *valueTable) find(v nir.Value) *valueSlot {
+	if 2*t.used >= len(t.slots) {
+		t.grow()
+	}
+	hash, mask := v.Hash(), uint32(len(t.slots)-1)
+	for i := hash; ; i++ {
+		slot := &t.slots[i&mask]
+		if slot.id == 0 || i == hash+maxProbes {
+			*slot = valueSlot{hash: hash}
+			t.used++
+			return slot
+		}
+		if slot.hash == hash && v.Alike(v.Func().Value(int(slot.id))) {
+			return slot
+		}
+	}
+}
+
+func (t *valueTable) grow() {
+	t.slots, t.spare = side.Zeroed(t.spare, 4*len(t.slots)), t.slots
+	mask := uint32(len(t.slots) - 1)
+	for _, slot := range t.spare {
+		if slot.id != 0 {
+			i := slot.hash
+			for t.slots[i&mask].id != 0 && i != slot.hash+maxProbes {
+				i++
+			}
+			t.slots[i&mask] = slot
+		}
+	}
+}

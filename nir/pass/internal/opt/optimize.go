@@ -1,0 +1,61 @@
+// Package opt has the passes that make a function shorter or cheaper. Each is a [job.FuncPass].
+package opt
+
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+)
+
+// An outcome says what a step of [Optimize] has done. Each includes those before it.
+type outcome uint8
+
+const (
+	untouched outcome = iota
+	touched
+	unsettled // it has made work for the simplifier
+)
+
+// maxRounds keeps the cost linear where each round uncovers just a little more. Real code settles in two to six.
+const maxRounds = 16
+
+// Optimize repeats the basic passes for as long as one may have made work for another.
+func Optimize(f *nir.Func, j *job.Job) (changed bool) { return optimize(f, j, allSteps) }
+
+func optimize(f *nir.Func, j *job.Job, steps stepSet) (changed bool) {
+	before := f.Revision()
+	promote(f, j)
+	for range maxRounds {
+		simplified := simplify(f, j, steps)
+		if j.Cancelled() {
+			break
+		}
+		removed := RemoveDeadCode(f, j)
+		cleaned := cleanCFG(f, j)
+		promoted := (simplified != untouched || removed) && promote(f, j)
+		if !promoted && max(simplified, cleaned) != unsettled {
+			break
+		}
+	}
+	changed = f.Revision() != before
+	if live := job.Scratch[marker](j).count; f.ValueBound() > 64+2*live { // enough has gone for compacting to pay
+		f.Compact()
+	}
+	return changed
+}
+
+// promote is [SplitCopies], [SplitVars] and [VarsToSSA], with no more scans than they need.
+func promote(f *nir.Func, j *job.Job) (changed bool) {
+	if len(f.Locals()) == 0 {
+		return false
+	}
+	locals := scanLocals(f, j)
+	if splitCopies(f, j, locals) {
+		changed = true
+		locals = scanLocals(f, j)
+	}
+	if splitVars(f, j, locals) {
+		changed = true
+		locals = scanLocals(f, j)
+	}
+	return varsToSSA(f, j, locals) || changed
+}

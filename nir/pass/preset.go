@@ -1,0 +1,106 @@
+package pass
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spv2nir/spv2nir/internal/diag"
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+)
+
+// This file states the order of the passes.
+
+// selfContained leaves the entry points and what they need, with no call and few variables.
+var selfContained = sequence(
+	always("link"),
+	when(hasPrintf, "remove-unused", "printf"), // while the functions are still small
+	always("inline", "remove-unused", "optimize", "remove-unused"),
+)
+
+// forTarget applies the lowerings that the target asks for, and optimizes what they build.
+var forTarget = sequence(
+	askedLowerings(),
+	when(asksForAny, "optimize"),
+	askedLowerings(),
+	when(asksForAny, "cse", "dce"),
+)
+
+var gpu = sequence(
+	selfContained,
+	always("check-features"),
+	askedLowerings(),
+	always("explicit-io", "optimize", "scalarize", "optimize"),
+	always("structurize"),
+	when(hasLocals, "explicit-io"), // past its budget, the structurizer passes values through memory
+	askedLowerings(),
+	always("scalarize", "dce"),
+)
+
+func hasPrintf(j *job.Job) bool { return len(j.Shader.Printfs) > 0 }
+
+func asksForAny(j *job.Job) bool { return j.Target.Lower != 0 }
+
+func hasLocals(j *job.Job) bool {
+	return slices.ContainsFunc(j.Shader.Funcs, func(f *nir.Func) bool { return len(f.Locals()) > 0 })
+}
+
+func askedLowerings() (p pipeline) {
+	for _, l := range lowerings {
+		p = append(p, step{l.Name, func(j *job.Job) bool { return j.Target.Lower&l.asked != 0 }})
+	}
+	return p
+}
+
+// Lower makes s self-contained and optimizes it: it links the library, inlines every call, turns
+// variables into SSA values and printf into writes to a buffer, and applies the lowerings that
+// the target asks for. What remains is the entry points, or if there are none the exported
+// functions, and whatever they need.
+func Lower(ctx context.Context, s *nir.Shader, o Options) error {
+	return sequence(selfContained, forTarget).run(ctx, s, o)
+}
+
+// A Preset is a whole pipeline, which gives the best form for one kind of back end.
+type Preset struct {
+	Name string
+	// Help says in a line what it gives.
+	Help string
+
+	lowerings nir.Lowerings
+	pipeline  pipeline
+}
+
+// Presets lists all there are.
+func Presets() []Preset {
+	return []Preset{{
+		Name:      "gpu",
+		Help:      "for a scalar GPU: optimized, structured, with scalar ALU ops and explicit addresses, in SSA form",
+		lowerings: nir.LowerWorkItems | nir.LowerConversions,
+		pipeline:  gpu,
+	}}
+}
+
+// FindPreset returns the preset of that name.
+func FindPreset(name string) (Preset, error) {
+	var names []string
+	for _, p := range Presets() {
+		if p.Name == name {
+			return p, nil
+		}
+		names = append(names, p.Name)
+	}
+	return Preset{}, fmt.Errorf("%w: unknown preset %q%s", nir.ErrInvalid, name, diag.Hint(name, names))
+}
+
+// Target returns t with what the preset adds to it.
+func (p Preset) Target(t nir.Target) nir.Target {
+	t.Lower |= p.lowerings
+	return t
+}
+
+// Run does what [Lower] does, and goes on to the preset's form.
+func (p Preset) Run(ctx context.Context, s *nir.Shader, o Options) error {
+	o.Target = p.Target(o.Target)
+	return p.pipeline.run(ctx, s, o)
+}

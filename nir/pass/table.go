@@ -1,0 +1,103 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/link"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/lower"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/opt"
+)
+
+// table has every built-in pass. All other lists of passes are derived from it, or name its rows.
+var table = slices.Concat(linking, basics, valuePasses, memoryPasses, controlPasses, shaping, loweringPasses())
+
+func row(name string, run action, keeps Form, help string) Pass {
+	return Pass{Name: name, Help: help, Keeps: keeps, run: run}
+}
+
+func onShader(run func(*job.Job) error) action {
+	return func(j *job.Job, _ *Options) error { return run(j) }
+}
+
+func onFuncs(run job.FuncPass) action {
+	return func(j *job.Job, _ *Options) error { return j.EachFunc(run) }
+}
+
+var linking = []Pass{
+	row("link", linkLibrary, 0, "copies in the library functions that the shader reaches"),
+	row("inline", onShader(link.Inline), 0, "inlines every call of a definition, whatever its hint"),
+	row("remove-unused", onShader(link.RemoveUnused), anyForm, "deletes the functions, variables and printf formats that nothing needs"),
+	row("printf", onShader(lower.Printf), Scalar, "turns each printf into writes to the buffer, or into -1 if the target has none"),
+	row("check-features", onShader(lower.CheckFeatures), anyForm, "refuses a kernel that reaches something that the target lacks"),
+}
+
+var basics = []Pass{
+	row("optimize", onFuncs(opt.Optimize), Explicit, "repeats the next ten passes until none makes work for another"),
+	row("split-copies", onFuncs(opt.SplitCopies), anyForm, "turns a copy into loads and stores, if it is all that keeps a local in memory"),
+	row("split-vars", onFuncs(opt.SplitVars), Explicit|Structured, "breaks a local up into parts that are always loaded and stored whole"),
+	row("vars-to-ssa", onFuncs(opt.VarsToSSA), Explicit|Structured, "replaces such locals by values and phis"),
+	row("derefs", onFuncs(opt.SimplifyDerefs), anyForm, "drops casts that change nothing, and reaches past conversions to the generic mode"),
+	row("copy-prop", onFuncs(opt.PropagateCopies), anyForm, "reads past mov, vec and swizzles, and drops phis that have one value"),
+	row("constant-fold", onFuncs(opt.FoldConstants), Explicit|Scalar, "folds ALU ops, loads from constant variables, branches and switches"),
+	row("algebraic", onFuncs(opt.ApplyIdentities), anyForm, "applies the identities that suit every back end"),
+	row("cse", onFuncs(opt.ShareExpressions), anyForm, "shares pure instructions, and loads from read-only memory"),
+	row("dce", onFuncs(opt.RemoveDeadCode), anyForm, "deletes what no effect depends on, and locals that are only written"),
+	row("clean-cfg", onFuncs(opt.CleanCFG), Explicit|Scalar, "bypasses empty blocks, merges blocks, and turns a small if into selects"),
+}
+
+var valuePasses = []Pass{}
+
+var memoryPasses = []Pass{}
+
+var controlPasses = []Pass{}
+
+var shaping = []Pass{
+	row("structurize", onShader(lower.Structurize), Scalar, "gives each function nested ifs and loops, and no switch"),
+	row("explicit-io", explicitIO, Structured, "replaces derefs by addresses, and lays out the variables"),
+	row("scalarize", onShader(lower.Scalarize), anyForm, "splits ALU instructions, phis and constants into one for each lane"),
+}
+
+// lowerings are in an order in which none adds what an earlier one has taken away.
+var lowerings = []struct {
+	asked nir.Lowerings
+	Pass
+}{
+	{nir.LowerWorkItems, row("lower-work-items", onShader(lower.WorkItems), Explicit|Structured, "computes work-item built-ins from the few that hardware has")},
+	{nir.LowerConversions, row("lower-conversions", onShader(lower.Conversions), anyForm, "rewrites conversions that saturate or have a rounding mode")},
+	{nir.LowerSmallBits, row("lower-small-bits", onShader(lower.SmallBits), Explicit|Scalar, "does arithmetic on 8 and 16 bits in 32")},
+	{nir.LowerWideVectors, row("lower-wide-vectors", onShader(lower.WideVectors), anyForm, "splits vectors of more than four lanes")},
+	{nir.LowerInt64, row("lower-int64", onShader(lower.Int64), Explicit|Scalar, "does arithmetic on 64-bit integers in halves")},
+}
+
+func loweringPasses() (passes []Pass) {
+	for _, l := range lowerings {
+		passes = append(passes, l.Pass)
+	}
+	return passes
+}
+
+func linkLibrary(j *job.Job, o *Options) error {
+	options := link.Options{Library: o.Library, KeepBuiltins: o.KeepBuiltins}
+	if o.Cache != nil {
+		options.Cache = &o.Cache.funcs
+	}
+	return link.WithLibrary(j, options)
+}
+
+// explicitIO applies the target's lowerings again, as it may lack the arithmetic on addresses.
+func explicitIO(j *job.Job, o *Options) error {
+	if err := lower.ExplicitIO(j); err != nil {
+		return err
+	}
+	for _, l := range lowerings {
+		if j.Target.Lower&l.asked == 0 {
+			continue
+		}
+		if err := l.run(j, o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
