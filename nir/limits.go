@@ -3,7 +3,7 @@ package nir
 import "cmp"
 
 // Limits bound what untrusted input may cost. A zero field means its default.
-// Past a limit, work stops with an error that wraps [ErrLimit] and names the field.
+// Past a limit, work stops with an error that names the field, and wraps its [Limit] and so [ErrLimit].
 type Limits struct {
 	ModuleBytes   int64 // the size of one input file; 1 GiB
 	IDBound       int64 // the id bound of a SPIR-V module; 2^26
@@ -24,3 +24,23 @@ func (l Limits) OrDefault() Limits {
 		Instructions:  cmp.Or(l.Instructions, 1<<23),
 	}
 }
+
+// A Limit is the kind of an error that a larger value in one field of some limits would avoid.
+// It holds the name of the field, and wraps [ErrLimit].
+type Limit string
+
+// The fields of [Limits].
+const (
+	LimitModuleBytes   Limit = "ModuleBytes"
+	LimitIDBound       Limit = "IDBound"
+	LimitNesting       Limit = "Nesting"
+	LimitVariableBytes Limit = "VariableBytes"
+	LimitConstantBytes Limit = "ConstantBytes"
+	LimitInstructions  Limit = "Instructions"
+)
+
+// Error returns the text of [ErrLimit].
+func (Limit) Error() string { return ErrLimit.Error() }
+
+// Unwrap returns [ErrLimit].
+func (Limit) Unwrap() error { return ErrLimit }

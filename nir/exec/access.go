@@ -15,15 +15,20 @@ func accessHandlers(t *handlerTable) {
 
 func decodeLoadDeref(d *decoder, v nir.Value) {
 	if src := v.Src(0); src.Op() == nir.DerefVar && src.Mode() == nir.ModeKernelInput {
-		d.loadArgument(v, src.Var().Offset, src.Type().Kind() == nir.KindPointer)
+		d.loadArgument(v, src.Var().Offset)
+		if src.Type().Kind() == nir.KindPointer {
+			// The pointer stays tied to its buffer, however far it is then moved.
+			value := &d.values[v.ID()]
+			value.root = value.regs[0]
+			d.k.roots[value.root] = src.Var()
+		}
 	} else {
 		d.load(v, d.pointer(src))
 	}
 }
 
-// loadArgument reads from the block of arguments once, for all work-items. A pointer that is read
-// so stays tied to its buffer, however far it is then moved.
-func (d *decoder) loadArgument(v nir.Value, offset int64, isPointer bool) {
+// loadArgument reads from the block of arguments once, for all work-items.
+func (d *decoder) loadArgument(v nir.Value, offset int64) {
 	size, most := int64(laneBytes(v)), laneMask(v)
 	d.defineLanes(v, func(lane int) reg {
 		return d.bound(func(r *run) (uint64, error) {
@@ -34,9 +39,6 @@ func (d *decoder) loadArgument(v nir.Value, offset int64, isPointer bool) {
 			return min(getLane(r.inputs.data[at:][:size]), most), nil
 		})
 	})
-	if value := &d.values[v.ID()]; isPointer {
-		value.root = value.regs[0]
-	}
 }
 
 func (d *decoder) load(v nir.Value, from *pointer) {

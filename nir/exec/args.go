@@ -7,7 +7,7 @@ import (
 )
 
 // An Arg is an argument of a kernel, or a resource of a Vulkan shader: a [Value], a [Buffer],
-// [Local] memory, [Null], or one of this package's opaque objects.
+// a device's [Memory], a [Pointer], [Local] memory, [Null], or one of this package's opaque objects.
 type Arg interface {
 	// bind checks that the argument fits p, and writes what the kernel is to find there.
 	bind(r *run, p parameter) error
@@ -15,9 +15,10 @@ type Arg interface {
 
 // A parameter is the place of one [Arg].
 type parameter struct {
-	name  string // for messages, like `argument 0 "out"`
-	typ   *nir.Type
-	bytes []byte // as many as typ takes
+	name     string // for messages, like `argument 0 "out"`
+	typ      *nir.Type
+	bytes    []byte        // as many as typ takes
+	variable *nir.Variable // that holds it, if it is an argument of the entry point
 }
 
 // set writes a pointer or handle.
@@ -51,18 +52,19 @@ func (v Value) bind(_ *run, p parameter) error {
 	return nil
 }
 
-// A Buffer is global or constant memory, which the kernel reads and writes in place.
-type Buffer []byte
+// A Pointer is an address in the [Memory] of the launch's device, as HIP and shared virtual memory
+// pass one. Unlike a part from [Memory.Slice], it reaches all of the memory that it points into.
+type Pointer uint64
 
-func (b Buffer) bind(r *run, p parameter) error {
+func (address Pointer) bind(r *run, p parameter) error {
 	if p.typ.Kind() != nir.KindPointer || p.typ.Mode() == nir.ModeShared {
-		return p.mismatch("a buffer")
+		return p.mismatch("a pointer")
 	}
-	o, err := r.mapBuffer(p.name, b)
-	if err == nil {
-		p.set(o.base)
+	if uint64(address) > r.layout.mask {
+		return errorf(ErrArgument, "%s has %d bits, too few for the address %#x", p.name, r.shader.PointerBits, uint64(address))
 	}
-	return err
+	p.set(uint64(address))
+	return nil
 }
 
 // Local is a number of bytes of local memory, which each work-group gets for itself.
@@ -121,7 +123,8 @@ func (r *run) bindArgs() error {
 	}
 	for i, p := range params {
 		v := p.Var
-		if err := r.bind(args[i], parameter{describeArg(i, v.Name), v.Type, block[v.Offset:][:v.Type.Size()]}); err != nil {
+		place := parameter{name: describeArg(i, v.Name), typ: v.Type, bytes: block[v.Offset:][:v.Type.Size()], variable: v}
+		if err := r.bind(args[i], place); err != nil {
 			return err
 		}
 	}

@@ -29,6 +29,8 @@ type Error struct {
 	Func    string
 	Pos     nir.Pos
 	Message string
+
+	limit nir.Limit
 }
 
 // Error returns one line, like
@@ -49,8 +51,13 @@ func (e *Error) Error() string {
 	return text.String() + ": " + e.Message
 }
 
-// Unwrap returns the kind.
-func (e *Error) Unwrap() error { return e.Kind }
+// Unwrap returns the kind, or the [nir.Limit] that was passed.
+func (e *Error) Unwrap() error {
+	if e.limit != "" {
+		return e.limit
+	}
+	return e.Kind
+}
 
 func coordinates(id []uint64) string {
 	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(id), "[]"), " ", ", ") + ")"
@@ -67,6 +74,12 @@ func errorf(kind error, format string, args ...any) *Error {
 	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
 }
 
+func overLimit(limit nir.Limit, format string, args ...any) *Error {
+	e := errorf(nir.ErrLimit, format, args...)
+	e.limit = limit
+	return e
+}
+
 // fault is the error of a work-item that does what no kernel may.
 func (w *worker) fault(item uint16, format string, args ...any) error {
 	return w.blame(item, errorf(nir.ErrInvalid, format, args...))
@@ -80,7 +93,8 @@ func (w *worker) blame(item uint16, e *Error) error {
 // located adds the place of v to an error of this package that has none yet.
 func located(err error, v nir.Value) error {
 	if e, ok := errors.AsType[*Error](err); ok && e.Func == "" && v.IsValid() {
-		e.Func, e.Pos = v.Func().Name, v.Pos()
+		e.Func = v.Func().Name
+		e.Pos = v.Pos()
 	}
 	return err
 }

@@ -45,3 +45,31 @@ func Example() {
 	// [0 1 4 9 16] <nil>
 	// kernel "squares", work-item (5): a write of 1 byte at offset 5 is outside argument 0 "out", which has 5 bytes
 }
+
+// Two launches fill the halves of one allocation.
+func ExampleDevice() {
+	ctx := context.Background()
+	shader, err := nir.ParseText([]byte(squares), nir.Limits{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	kernel, err := exec.Load(ctx, shader, "squares", exec.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	var device exec.Device
+	memory, err := device.Map("the results", make([]byte, 8))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer device.Unmap(memory)
+	for _, half := range []exec.Arg{memory, exec.Pointer(memory.Address() + 4)} {
+		_, err := kernel.Run(ctx, exec.Launch{Device: &device, Global: []uint64{4}, Args: []exec.Arg{half}})
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(memory.Bytes())
+	// Output: [0 1 4 9 0 1 4 9]
+}

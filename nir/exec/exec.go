@@ -1,9 +1,10 @@
 // Package exec runs kernels on the CPU, before or after lowering, with the same results.
 //
-// [Load] decodes an entry point once, and [Kernel.Run] launches it any number of times. The
-// work-items of a work-group run together, one instruction at a time, and work-groups are spread
-// over the cores. An access out of bounds, a barrier that only some work-items reach, recursion
-// and a run past its [Limits] are each an [*Error]. What is undefined only in value does not trap.
+// [Load] decodes an entry point once, and [Kernel.Run] launches it any number of times, on memory
+// that a launch brings or that a [Device] keeps between launches. The work-items of a work-group
+// run together, one instruction at a time, and work-groups are spread over the cores. An access
+// out of bounds, a barrier that only some work-items reach, recursion and a run past its [Limits]
+// are each an [*Error]. What is undefined only in value does not trap.
 package exec
 
 import (
@@ -33,8 +34,9 @@ type Kernel struct {
 	shared     space // variables of a work-group
 	private    space // variables of a work-item
 	statics    map[*nir.Variable]*object
-	variables  []*nir.Variable // all that are reached, but locals
-	pointedTo  []*function     // those whose address is taken
+	roots      map[reg]*nir.Variable // the argument or resource that a root register points to
+	variables  []*nir.Variable       // all that are reached, but locals
+	pointedTo  []*function           // those whose address is taken
 	callSites  []*callSite
 	sites      int  // the number of places that access memory
 	cooperates bool // it has a barrier, an atomic or a group operation
@@ -55,7 +57,7 @@ func Load(ctx context.Context, s *nir.Shader, entry string, opts Options) (*Kern
 	case e == nil:
 		return nil, fmt.Errorf("%w: the shader has no entry point %q", nir.ErrInvalid, entry)
 	}
-	k := &Kernel{entry: e, shader: s, layout: layoutOf(s)}
+	k := &Kernel{entry: e, shader: s, layout: layoutOf(s), roots: map[reg]*nir.Variable{}}
 	if err := newDecoder(k, opts).decode(ctx); err != nil {
 		return nil, err
 	}

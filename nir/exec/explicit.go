@@ -102,7 +102,7 @@ func bufferOffset(d *decoder, v nir.Value) *pointer {
 
 func decodeLoadKernelInput(d *decoder, v nir.Value) {
 	if offset, ok := v.Src(0).Uint(); ok {
-		d.loadArgument(v, int64(offset), false)
+		d.loadArgument(v, int64(offset))
 		return
 	}
 	base := d.blockAddress(nir.ModeKernelInput)

@@ -32,7 +32,7 @@ func objectOf[T any](r *run, handle uint64) (object T, ok bool) {
 // A stateSet holds what families of intrinsics keep for a run or a work-group, one value of each type.
 type stateSet []any
 
-// stateOf returns the T in s, which starts as its zero value. A run's set is guarded by its device lock.
+// stateOf returns the T in s, which starts as its zero value. A run's set is guarded by its lock of atomics.
 func stateOf[T any](s *stateSet) *T {
 	for _, state := range *s {
 		if t, ok := state.(*T); ok {

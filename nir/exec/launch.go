@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+
+	"github.com/spv2nir/spv2nir/nir"
 )
 
 // A Launch is one run of a kernel over a range of work-items.
@@ -24,10 +26,13 @@ type Launch struct {
 	// Resources and Push are the descriptors and push constants of a Vulkan compute shader.
 	Resources []Resource
 	Push      []byte
+	// Device has the [Memory] that the launch may use. If nil, the launch has a device of its own,
+	// and its atomics exclude those of all other such launches.
+	Device *Device
 	// Globals carries program-scope variables from launch to launch. If nil, they start afresh.
 	Globals *Globals
 
-	// Robust makes loads, stores, copies and atomics outside a [Buffer] harmless, as on a GPU with
+	// Robust makes loads, stores, copies and atomics outside a buffer harmless, as on a GPU with
 	// robust buffer access: the bytes outside read as zeros and are not written. Without it they are errors.
 	Robust bool
 	// PrintfBytes is the size of the printf buffer; 0 means 1 MiB.
@@ -38,7 +43,7 @@ type Launch struct {
 }
 
 // Limits bound what a launch may cost. A zero field means its default.
-// Past a limit, the run stops with an error that wraps [nir.ErrLimit] and names the field.
+// Past a limit, the run stops with an error that names the field and wraps its [nir.Limit].
 type Limits struct {
 	// Steps bounds the work of each work-group. A step is one instruction, run by up to 16
 	// work-items together. The default is 2^28.
@@ -49,6 +54,13 @@ type Limits struct {
 	// WorkItems bounds the size of the range, with those that the kernel enqueues. The default is 2^32.
 	WorkItems int64
 }
+
+// The kinds of error for the fields of [Limits].
+const (
+	LimitSteps     nir.Limit = "Steps"
+	LimitMemory    nir.Limit = "Memory"
+	LimitWorkItems nir.Limit = "WorkItems"
+)
 
 // OrDefault returns l with each zero field set to its default, and Memory to no more than the host can address.
 func (l Limits) OrDefault() Limits {

@@ -73,6 +73,7 @@ type layout struct {
 const (
 	window      = 1 << 30
 	bufferAlign = 4096
+	leastGap    = 16      // between two objects
 	slack       = 1 << 16 // the addresses just before a space count as its own, for the sake of messages
 )
 
@@ -88,15 +89,16 @@ func layoutOf(s *nir.Shader) layout {
 }
 
 // Device memory holds, from low to high: functions, the program's placed variables, other
-// variables, and what a launch brings.
+// variables, and buffers.
 func (l layout) placedBase() uint64 { return l.device / 64 }
 
 func (l layout) variableSpace() space {
 	return space{what: "program-scope variables", next: l.device / 4, end: l.device/8*3 - slack, gap: l.device >> 16}
 }
 
-func (l layout) bufferSpace() space {
-	return space{what: "buffers", next: l.device / 8 * 3, end: l.device - slack, gap: l.device >> 10}
+func bufferSpace(addressBits int) space {
+	size := uint64(1) << (addressBits - 2)
+	return space{next: size / 8 * 3, end: size - slack, gap: size >> 10}
 }
 
 // A space is a range of addresses, and the objects in it in ascending order.
@@ -125,16 +127,21 @@ func (s *space) add(o *object, alignment int) error {
 	if base >= s.end || o.size >= s.end-base {
 		return errorf(nir.ErrLimit, "%s, of %d bytes, does not fit in the addresses for %s", o, o.size, s.what)
 	}
-	o.base, o.home, o.at = base, s.home, s.bytes
+	o.base = base
+	o.home = s.home
+	o.at = s.bytes
 	n := uint64(len(s.objects)) + 32
-	s.next = base + o.size + max(16, min(s.gap, (s.end-base-o.size)/n/n*8))
-	s.objects, s.bytes = append(s.objects, o), s.bytes+o.size
+	s.next = base + o.size + max(leastGap, min(s.gap, (s.end-base-o.size)/n/n*8))
+	s.objects = append(s.objects, o)
+	s.bytes += o.size
 	return nil
 }
 
+func compareBase(o *object, address uint64) int { return cmp.Compare(o.base, address) }
+
 // nearest returns the one of the sorted objects that address is in, or else is closest to.
 func nearest(objects []*object, address uint64) *object {
-	i, found := slices.BinarySearchFunc(objects, address, func(o *object, address uint64) int { return cmp.Compare(o.base, address) })
+	i, found := slices.BinarySearchFunc(objects, address, compareBase)
 	switch {
 	case len(objects) == 0:
 		return nil
@@ -158,28 +165,9 @@ func (r *run) find(address uint64) *object {
 	case address+slack < l.placedBase() || address >= l.device:
 		return nil
 	case address < l.variableSpace().end:
-		return nearest(r.globals.objects, address)
+		return nearest(r.programObjects, address)
 	}
-	return nearest(r.buffers.objects, address)
-}
-
-// mapBuffer gives the kernel access to data. A buffer that is passed twice has one address.
-// No worker may be running.
-func (r *run) mapBuffer(name string, data []byte) (*object, error) {
-	const recently = 64
-	for _, o := range r.buffers.objects[max(0, len(r.buffers.objects)-recently):] {
-		if len(data) > 0 && len(o.data) == len(data) && &o.data[0] == &data[0] && o.isBuffer {
-			return o, nil
-		}
-	}
-	o := &object{name: name, size: uint64(len(data)), data: data, isBuffer: true}
-	return o, r.buffers.add(o, bufferAlign)
-}
-
-// mapConstant is like mapBuffer, for memory that the kernel may only read.
-func (r *run) mapConstant(name string, data []byte) (*object, error) {
-	o := &object{name: name, size: uint64(len(data)), data: data, readOnly: true}
-	return o, r.buffers.add(o, bufferAlign)
+	return nearest(r.buffers, address)
 }
 
 // getLane reads all of b, which has 1, 2, 4 or 8 bytes.

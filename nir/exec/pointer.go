@@ -42,13 +42,15 @@ func (p *pointer) address(w *worker, item uint16) uint64 {
 // object returns what an access at address is checked against, or nil.
 func (p *pointer) object(w *worker, address uint64) *object {
 	o := w.recent[p.site]
-	if o == nil || p.root == 0 && address-o.base >= o.size {
-		if p.root != 0 {
-			address = w.col(p.root)[0]
-		}
+	switch {
+	case p.root != 0 && o == nil:
+		o = w.rootObject(p.root)
+	case p.root == 0 && (o == nil || address-o.base >= o.size):
 		o = w.run.find(address)
-		w.recent[p.site] = o
+	default:
+		return o
 	}
+	w.recent[p.site] = o
 	return o
 }
 
@@ -118,7 +120,8 @@ func (p *pointer) step(size int, does intent, do access) step {
 				return err
 			}
 			whole := append(make([]byte, 0, size), inside...)[:size]
-			if do(w, on[:1], whole, []int{0}); does == writing {
+			do(w, on[:1], whole, []int{0})
+			if does == writing {
 				copy(inside, whole)
 			}
 			on = on[1:]

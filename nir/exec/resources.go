@@ -7,7 +7,7 @@ import (
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// A Resource is what a Vulkan shader finds at one binding: a [Buffer], an image or a sampler.
+// A Resource is what a Vulkan shader finds at one binding: a [Buffer] or [Memory], an image or a sampler.
 // For an array of images or samplers, give one Resource for each element, in order. A combined
 // image and sampler takes two, the image first.
 type Resource struct {
@@ -34,11 +34,11 @@ func (r *run) bindResource(v *nir.Variable) (*object, error) {
 	if v.Mode == nir.ModeUniform {
 		return r.bindHandles(name, v.Type, given)
 	}
-	buffer, ok := given[0].Arg.(Buffer)
+	buffer, ok := given[0].Arg.(bufferArg)
 	if !ok || len(given) > 1 {
 		return nil, errorf(ErrArgument, "%s takes one buffer", name)
 	}
-	return r.mapBuffer(name, buffer)
+	return buffer.view(r, name)
 }
 
 // bindHandles returns memory that holds the handle of each given object.
@@ -57,7 +57,7 @@ func (r *run) bindHandles(name string, t *nir.Type, given []Resource) (*object, 
 		return nil, err
 	}
 	for i, res := range given {
-		if err := r.bind(res.Arg, parameter{name, handle, block[int64(i)*handle.Size():][:handle.Size()]}); err != nil {
+		if err := r.bind(res.Arg, parameter{name: name, typ: handle, bytes: block[int64(i)*handle.Size():][:handle.Size()]}); err != nil {
 			return nil, err
 		}
 	}

@@ -12,32 +12,37 @@ import (
 )
 
 // A run is the state of one call of [Kernel.Run]. While workers are running they only read it,
-// or hold device.
+// or hold atomics.
 type run struct {
 	*Kernel
 	ctx    context.Context
 	launch *Launch
 	limits Limits
 
-	globals      *Globals
-	buffers      space // memory that the launch brings
-	locals       space // the work-group's variables, and then the arguments that are local memory
-	inputs, push *object
-	resources    map[*nir.Variable]*object
-	bufferTable  []*object // by the index that lowered shaders use
-	code         map[uint64]*function
-	bound        []uint64 // the values of the kernel's bound registers
-	presets      []preset
-	printed      printfBuffer
-	handles      handleTable
-	state        stateSet
+	device  *Device
+	buffers []*object // the device's, by address, as they were when the range started
+	regions []region
+	brought []*object // what leaves the device with the run
+
+	globals        *Globals
+	programObjects []*object // those of globals, by address
+	locals         space     // the work-group's variables, and then the arguments that are local memory
+	inputs, push   *object
+	resources      map[*nir.Variable]*object // by Vulkan resource, or by argument that is a buffer
+	bufferTable    []*object                 // by the index that lowered shaders use
+	code           map[uint64]*function
+	bound          []uint64 // the values of the kernel's bound registers
+	presets        []preset
+	printed        printfBuffer
+	handles        handleTable
+	state          stateSet
 
 	allocated, workItems int64
 	pending              []followUp
 	subgroupSize         int
 
-	// device makes atomics atomic, and guards whatever else work-groups share.
-	device sync.Mutex
+	// atomics makes atomics atomic, and guards whatever else work-groups share.
+	atomics *sync.Mutex
 }
 
 // A followUp is work that a work-item has left for when its range is done. Follow-ups run one at a
@@ -48,11 +53,12 @@ type followUp struct {
 }
 
 func (r *run) start() error {
-	r.buffers, r.locals = r.layout.bufferSpace(), r.shared.extended()
-	for _, prepare := range [...]func() error{r.bindArgs, r.mapVariables, r.mapPrintf, r.bindRegisters} {
-		if err := prepare(); err != nil {
-			return err
-		}
+	if err := r.openDevice(); err != nil {
+		return err
+	}
+	defer func() { r.device.release(r.brought) }()
+	if err := r.prepare(); err != nil {
+		return err
 	}
 	g, err := r.newGrid(r.launch, r.entry)
 	if err != nil {
@@ -68,6 +74,40 @@ func (r *run) start() error {
 	return err
 }
 
+func (r *run) openDevice() error {
+	r.device = r.launch.Device
+	if r.device == nil {
+		r.device = &Device{AddressBits: r.AddressBits()}
+		r.atomics = &hostAtomics
+		return nil
+	}
+	r.atomics = &r.device.atomics
+	if bits := r.device.addressBits(); bits != r.AddressBits() {
+		return errorf(nir.ErrInvalid, "its addresses have %d bits, and those of the device have %d", r.AddressBits(), bits)
+	}
+	return nil
+}
+
+// prepare gives an address to all that the kernel reaches.
+func (r *run) prepare() error {
+	r.regions = regionsOf(r.launch)
+	r.locals = r.shared.extended()
+	r.resources = map[*nir.Variable]*object{}
+	r.globals = r.launch.Globals
+	if r.globals == nil {
+		r.globals = new(Globals)
+	}
+	r.globals.mu.Lock()
+	defer r.globals.mu.Unlock()
+	for _, step := range [...]func() error{r.bindArgs, r.mapVariables, r.mapPrintf, r.bindRegisters} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	r.programObjects = r.globals.objects
+	return nil
+}
+
 // launchChild runs fn, which [decoder.function] gave, over the range of l with l.Args as its parameters.
 func (r *run) launchChild(fn *function, l Launch) error {
 	if len(l.Args) != len(fn.Params) {
@@ -76,7 +116,7 @@ func (r *run) launchChild(fn *function, l Launch) error {
 	r.locals = r.shared.extended()
 	var params []uniform
 	for i, param := range fn.Params {
-		p := parameter{describeArg(i, param.Name), param.Type, make([]byte, param.Type.Size())}
+		p := parameter{name: describeArg(i, param.Name), typ: param.Type, bytes: make([]byte, param.Type.Size())}
 		if err := r.bind(l.Args[i], p); err != nil {
 			return err
 		}
@@ -96,7 +136,7 @@ func (r *run) launchChild(fn *function, l Launch) error {
 // reserve counts size bytes against the limit. What says what needs them.
 func (r *run) reserve(size int64, what string) error {
 	if size < 0 || size > r.limits.Memory-r.allocated {
-		return errorf(nir.ErrLimit, "%d bytes for %s would pass the limit on memory (Memory is %d)", uint64(size), what, r.limits.Memory)
+		return overLimit(LimitMemory, "%d bytes for %s would pass the limit on memory (Memory is %d)", uint64(size), what, r.limits.Memory)
 	}
 	r.allocated += size
 	return nil
@@ -135,7 +175,7 @@ type dispatch struct {
 func (r *run) dispatch(fn *function, g *grid, params []uniform) error {
 	n, groups := volume(g.global), volume(g.groups)
 	if n > uint64(max(0, r.limits.WorkItems-r.workItems)) {
-		return errorf(nir.ErrLimit, "a range of size %s passes the limit on work-items (WorkItems is %d)",
+		return overLimit(LimitWorkItems, "a range of size %s passes the limit on work-items (WorkItems is %d)",
 			coordinates(g.global[:g.dims]), r.limits.WorkItems)
 	}
 	r.workItems += int64(n)
@@ -151,6 +191,7 @@ func (r *run) dispatch(fn *function, g *grid, params []uniform) error {
 	}
 	jobs = min(jobs, int64(groups), 1+(r.limits.Memory-r.allocated)/each)
 
+	r.buffers = r.device.lend()
 	d := &dispatch{grid: g, fn: fn, params: params}
 	d.end.Store(groups)
 	workers := make([]worker, jobs)

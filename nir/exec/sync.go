@@ -52,13 +52,13 @@ func wholeSubgroups(w *worker, waiting, out items) items {
 	return out
 }
 
-// atomically makes a step exclude all others like it, in any work-group. One lock gives every
-// size and alignment, and the strongest ordering, and it is taken once for all the work-items.
+// atomically makes a step exclude all others like it, in any launch on the device. One lock gives
+// every size and alignment, and the strongest ordering, and it is taken once for all the work-items.
 func atomically(do step) step {
 	return func(w *worker, on items) error {
 		w.polled = true
-		w.run.device.Lock()
-		defer w.run.device.Unlock()
+		w.run.atomics.Lock()
+		defer w.run.atomics.Unlock()
 		return do(w, on)
 	}
 }
@@ -101,7 +101,8 @@ func (d *decoder) update(at *pointer, like nir.Value, old reg, next func(w *work
 		old := w.col(old)
 		for n, i := range on {
 			cell := data[offsets[n]:][:size]
-			if old[i] = getLane(cell); next != nil {
+			old[i] = getLane(cell)
+			if next != nil {
 				putLane(cell, next(w, i, old[i]))
 			}
 		}

@@ -3,18 +3,20 @@ package exec
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
 
 // Globals holds the program-scope variables of one program, so that they keep their values from
 // launch to launch. The zero value is a program that has not run yet: each variable gets its
-// initializer when a kernel first needs it. Launches that share one must not overlap.
+// initializer when a kernel first needs it. Launches that run at once may share one.
 //
 // Kernels that were compiled separately share the variables that are placed, by their offset.
 type Globals struct {
+	mu      sync.Mutex // held by a launch while it gives out addresses
 	layout  layout
-	objects []*object // by address
+	objects []*object // by address; launches read the list, so it is replaced and never changed
 	placed  map[int64]*object
 	others  map[*nir.Variable]*object
 	space   space // of the others
@@ -66,6 +68,9 @@ func (d *decoder) address(v *nir.Variable) (address reg, whole bool) {
 	}
 	if d.addresses[v] == 0 {
 		d.addresses[v] = d.reach(v)
+		if v.Mode == nir.ModeUBO || v.Mode == nir.ModeSSBO {
+			d.k.roots[d.addresses[v]] = v
+		}
 	}
 	return d.addresses[v], v.Mode != nir.ModeKernelInput && (v.Mode != nir.ModeShared || !v.Placed)
 }
@@ -137,7 +142,7 @@ func (r *run) mapVariables() error {
 		return err
 	}
 	// The program changes only once nothing can fail, or a later launch would find variables without content.
-	next := *r.globals
+	next := r.globals.space
 	var fresh []*object
 	for _, v := range r.variables {
 		o, err := r.mapVariable(&next, v)
@@ -148,7 +153,7 @@ func (r *run) mapVariables() error {
 			fresh = append(fresh, o)
 		}
 	}
-	*r.globals = next
+	r.globals.space = next
 	r.globals.adopt(fresh)
 	for _, o := range fresh {
 		r.initialize(o.data, o.variable.Init)
@@ -160,31 +165,30 @@ func (r *run) mapVariables() error {
 }
 
 func (r *run) openGlobals() error {
-	g := r.launch.Globals
-	if g == nil {
-		g = new(Globals)
-	}
+	g := r.globals
 	if g.placed == nil {
-		*g = Globals{
-			layout: r.layout, space: r.layout.variableSpace(),
-			placed: map[int64]*object{}, others: map[*nir.Variable]*object{}, code: map[symbol]uint64{},
-		}
+		g.layout = r.layout
+		g.space = r.layout.variableSpace()
+		g.placed = map[int64]*object{}
+		g.others = map[*nir.Variable]*object{}
+		g.code = map[symbol]uint64{}
 	}
 	if g.layout.mask != r.layout.mask || g.layout.device != r.layout.device {
 		return errorf(nir.ErrInvalid, "its addresses differ in size from those of the program's other kernels")
 	}
-	r.globals, r.resources, r.code = g, map[*nir.Variable]*object{}, map[uint64]*function{}
+	r.code = map[uint64]*function{}
 	for _, fn := range r.pointedTo {
 		r.code[g.codeAddress(fn.symbol)] = fn
 	}
 	return nil
 }
 
-// mapVariable returns an object only for a program-scope variable that g does not have yet.
-func (r *run) mapVariable(g *Globals, v *nir.Variable) (fresh *object, err error) {
+// mapVariable returns an object only for a program-scope variable that the program does not have yet.
+// One that is not placed gets its address in free.
+func (r *run) mapVariable(free *space, v *nir.Variable) (fresh *object, err error) {
 	switch v.Mode {
 	case nir.ModeGlobal, nir.ModeConstant:
-		return r.mapGlobal(g, v)
+		return r.mapGlobal(free, v)
 	case nir.ModeUBO, nir.ModeSSBO, nir.ModeUniform:
 		r.resources[v], err = r.bindResource(v)
 	case nir.ModePushConst:
@@ -199,9 +203,9 @@ func (r *run) mapVariable(g *Globals, v *nir.Variable) (fresh *object, err error
 	return nil, err
 }
 
-func (r *run) mapGlobal(g *Globals, v *nir.Variable) (o *object, err error) {
+func (r *run) mapGlobal(free *space, v *nir.Variable) (o *object, err error) {
 	size := uint64(v.Type.Size())
-	if known := g.lookup(v); known != nil {
+	if known := r.globals.lookup(v); known != nil {
 		if known.size != size {
 			return nil, errorf(nir.ErrInvalid, "the variable %q lies where another kernel of the program has %s", v.Name, known)
 		}
@@ -212,15 +216,19 @@ func (r *run) mapGlobal(g *Globals, v *nir.Variable) (o *object, err error) {
 		return nil, err
 	}
 	if !isPlaced(v) {
-		return o, g.space.add(o, max(v.Alignment(), 16))
+		return o, free.add(o, max(v.Alignment(), 16))
 	}
-	if o.base = r.layout.placedBase() + uint64(v.Offset); o.base+size > r.layout.variableSpace().next {
+	o.base = r.layout.placedBase() + uint64(v.Offset)
+	if o.base+size > r.layout.variableSpace().next {
 		return nil, errorf(nir.ErrLimit, "%s does not fit in the addresses for program-scope variables", o)
 	}
 	return o, nil
 }
 
 func (g *Globals) adopt(fresh []*object) {
+	if len(fresh) == 0 {
+		return
+	}
 	for _, o := range fresh {
 		if isPlaced(o.variable) {
 			g.placed[o.variable.Offset] = o
@@ -228,7 +236,7 @@ func (g *Globals) adopt(fresh []*object) {
 			g.others[o.variable] = o
 		}
 	}
-	g.objects = append(g.objects, fresh...)
+	g.objects = slices.Concat(g.objects, fresh)
 	slices.SortFunc(g.objects, func(a, b *object) int { return cmp.Compare(a.base, b.base) })
 }
 

@@ -3,8 +3,6 @@ package exec
 import (
 	"errors"
 	"iter"
-
-	"github.com/spv2nir/spv2nir/nir"
 )
 
 // items lists work-items of one work-group by their local index, in ascending order.
@@ -55,7 +53,8 @@ func (w *worker) work(r *run, d *dispatch) {
 	w.setUp(r, d)
 	for index := d.next.Add(1) - 1; index < d.end.Load(); index = d.next.Add(1) - 1 {
 		w.enter(index)
-		if w.err = w.schedule(d.fn.entry); w.err != nil {
+		w.err = w.schedule(d.fn.entry)
+		if w.err != nil {
 			d.stopAt(index)
 			return
 		}
@@ -160,7 +159,8 @@ var errOvertaken = errors.New("an earlier work-group has failed")
 
 // spend counts steps, and now and then asks whether to go on.
 func (w *worker) spend(item uint16, steps int64) error {
-	if w.steps += steps; w.steps <= w.nextCheck {
+	w.steps += steps
+	if w.steps <= w.nextCheck {
 		return nil
 	}
 	return w.check(item)
@@ -171,7 +171,7 @@ func (w *worker) check(item uint16) error {
 	limit := w.run.limits.Steps
 	switch {
 	case w.steps > limit:
-		return w.blame(item, errorf(nir.ErrLimit, "the work-group is still running at the limit on steps (Steps is %d)", limit))
+		return w.blame(item, overLimit(LimitSteps, "the work-group is still running at the limit on steps (Steps is %d)", limit))
 	case w.group.index > w.end.Load():
 		return errOvertaken
 	}
