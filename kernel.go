@@ -28,6 +28,8 @@ type Kernel struct {
 	// LocalMemSize is the bytes of local memory that a work-group needs, besides that of arguments.
 	// PrivateMemSize is the bytes of memory that a work-item needs, besides its SSA values.
 	LocalMemSize, PrivateMemSize int64
+	// LocalMemAlign is the alignment that the start of those LocalMemSize bytes needs, at least 1.
+	LocalMemAlign int
 	// Data holds the program-scope variables. It is the same for each kernel of a program that is
 	// compiled with the same spec constants, so a driver allocates it once.
 	Data Data
@@ -88,9 +90,19 @@ func describe(s *nir.Shader, e *nir.Entry, data Data, features featureCache) *Ke
 		k.addVariable(v)
 	}
 	k.LocalMemSize, k.PrivateMemSize = max(k.LocalMemSize, e.SharedSize), max(k.PrivateMemSize, e.ScratchSize)
+	k.LocalMemAlign = max(k.LocalMemAlign, sharedAlign(e))
 	slices.Sort(k.Imports)
 	k.Imports = slices.Compact(k.Imports)
 	return k
+}
+
+// sharedAlign returns the alignment of the local variables that have become offsets.
+func sharedAlign(e *nir.Entry) int {
+	const widestVector = 128
+	if e.SharedSize > 0 && e.SharedAlign == 0 {
+		return widestVector // version 1 of the stored forms does not say
+	}
+	return max(1, e.SharedAlign)
 }
 
 // reachedBy returns a shader that lists what one entry of s reaches.
@@ -108,6 +120,7 @@ func (k *Kernel) addVariable(v *nir.Variable) {
 		k.Tables = append(k.Tables, v)
 	case v.Mode == nir.ModeShared:
 		k.LocalMemSize = place(k.LocalMemSize, v)
+		k.LocalMemAlign = max(k.LocalMemAlign, v.Alignment())
 	case v.Mode == nir.ModePrivate:
 		k.PrivateMemSize = place(k.PrivateMemSize, v)
 	case v.Mode&(nir.ModeUBO|nir.ModeSSBO|nir.ModePushConst|nir.ModeUniform) != 0:

@@ -23,7 +23,7 @@ func TestMetadata(t *testing.T) {
 	if diff := cmp.Diff(want, k.Args, cmpopts.IgnoreFields(Arg{}, "Type", "Access")); diff != "" {
 		t.Errorf("arguments (-want +got):\n%s", diff)
 	}
-	if k.ArgsSize != 32 || k.LocalMemSize != 16 || k.PrivateMemSize != 0 || k.Entry.VecTypeHint != "int4" || k.Imports != nil {
+	if k.ArgsSize != 32 || k.LocalMemSize != 16 || k.LocalMemAlign != 4 || k.PrivateMemSize != 0 || k.Entry.VecTypeHint != "int4" || k.Imports != nil {
 		t.Errorf("got %+v, %+v", *k, *k.Entry)
 	}
 }
@@ -31,7 +31,7 @@ func TestMetadata(t *testing.T) {
 func TestMemorySizesSurviveExplicitIO(t *testing.T) {
 	p := openSample(t, "histogram")
 	k := mustCompile(t, p, "histogram", Options{Passes: []string{"explicit-io"}})
-	if k.ArgsSize != 32 || k.LocalMemSize != 16 || k.PrivateMemSize != 0 {
+	if k.ArgsSize != 32 || k.LocalMemSize != 16 || k.LocalMemAlign != 4 || k.PrivateMemSize != 0 {
 		t.Errorf("got %+v", *k)
 	}
 }

@@ -39,6 +39,7 @@ var entryAttrs = []attr[Entry]{
 	{"subgroups_per_workgroup", func(e *Entry) slot { return numbered(&e.SubgroupsPerWorkgroup) }},
 	{"vec_type_hint", func(e *Entry) slot { return stringSlot{&e.VecTypeHint} }},
 	{"shared_size", func(e *Entry) slot { return numbered(&e.SharedSize) }},
+	{"shared_align", func(e *Entry) slot { return numbered(&e.SharedAlign) }},
 	{"scratch_size", func(e *Entry) slot { return numbered(&e.ScratchSize) }},
 }
 

@@ -39,6 +39,8 @@ type Entry struct {
 	// SharedSize and ScratchSize are the bytes that variables take in each work-group and each
 	// work-item. They are set when derefs are lowered.
 	SharedSize, ScratchSize int64
+	// SharedAlign is the alignment that the start of the SharedSize bytes needs, or 0 if that is unknown.
+	SharedAlign int
 }
 
 // An Arg is one argument of a kernel.

@@ -140,6 +140,6 @@ func (c *converter) entry(e *nir.Entry) jsonEntry {
 		Vulkan: e.Vulkan, Initializer: e.Initializer, Finalizer: e.Finalizer,
 		WorkgroupSize: e.WorkgroupSize, WorkgroupSizeHint: e.WorkgroupSizeHint, MaxWorkgroupSize: e.MaxWorkgroupSize,
 		SubgroupSize: e.SubgroupSize, SubgroupsPerWorkgroup: e.SubgroupsPerWorkgroup, VecTypeHint: e.VecTypeHint,
-		SharedSize: e.SharedSize, ScratchSize: e.ScratchSize,
+		SharedSize: e.SharedSize, SharedAlign: e.SharedAlign, ScratchSize: e.ScratchSize,
 	}
 }

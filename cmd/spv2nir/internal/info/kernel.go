@@ -32,6 +32,7 @@ type kernel struct {
 	VecTypeHint           string    `json:"vec_type_hint,omitempty"`
 
 	LocalMemSize   int64        `json:"local_mem_size"`
+	LocalMemAlign  int          `json:"local_mem_align"`
 	PrivateMemSize int64        `json:"private_mem_size"`
 	Features       list[string] `json:"features"`
 }
@@ -65,7 +66,7 @@ func kernelOf(k *spv2nir.Kernel) kernel {
 		Vulkan: e.Vulkan, Initializer: e.Initializer, Finalizer: e.Finalizer,
 		WorkgroupSize: e.WorkgroupSize, WorkgroupSizeHint: e.WorkgroupSizeHint, MaxWorkgroupSize: e.MaxWorkgroupSize,
 		SubgroupSize: e.SubgroupSize, SubgroupsPerWorkgroup: e.SubgroupsPerWorkgroup, VecTypeHint: e.VecTypeHint,
-		LocalMemSize: k.LocalMemSize, PrivateMemSize: k.PrivateMemSize, Features: members(k.Features),
+		LocalMemSize: k.LocalMemSize, LocalMemAlign: k.LocalMemAlign, PrivateMemSize: k.PrivateMemSize, Features: members(k.Features),
 	}
 	for _, a := range k.Args {
 		described.Args = append(described.Args, argument{

@@ -97,6 +97,9 @@ func (k *kernel) write(p page) {
 		p.fact("runs", "after all other kernels")
 	}
 	p.fact("local memory", number(k.LocalMemSize)+" bytes")
+	if k.LocalMemSize > 0 {
+		p.fact("local alignment", number(int64(k.LocalMemAlign))+" bytes")
+	}
 	p.fact("private memory", number(k.PrivateMemSize)+" bytes")
 	p.fact("features", strings.Join(k.Features, ", "))
 }
