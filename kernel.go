@@ -102,7 +102,7 @@ func sharedAlign(e *nir.Entry) int {
 	if e.SharedSize > 0 && e.SharedAlign == 0 {
 		return widestVector // version 1 of the stored forms does not say
 	}
-	return max(1, e.SharedAlign)
+	return max(1, int(e.SharedAlign))
 }
 
 // reachedBy returns a shader that lists what one entry of s reaches.

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/spv2nir/spv2nir/clc"
-	"github.com/spv2nir/spv2nir/internal/mapfile"
+	"github.com/spv2nir/spv2nir/internal/input"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
 	"github.com/spv2nir/spv2nir/vtn"
@@ -79,7 +79,10 @@ func (l *Libclc) open(pointerBits int) (m *vtn.Module, err error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := mapfile.Open(path, nir.Limits{}.OrDefault().ModuleBytes)
+	file, err := input.Open(path, nir.Limits{}.OrDefault().ModuleBytes)
+	if errors.Is(err, input.ErrTooLarge) {
+		err = fmt.Errorf("%w: %w", nir.ErrLimit, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("libclc: %w", err)
 	}
@@ -87,7 +90,7 @@ func (l *Libclc) open(pointerBits int) (m *vtn.Module, err error) {
 		file.Close()
 		return nil, err
 	}
-	runtime.AddCleanup(l, mapfile.File.Close, file)
+	runtime.AddCleanup(l, input.File.Close, file)
 	return m, nil
 }
 

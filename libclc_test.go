@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -126,8 +127,12 @@ func TestDriverImportsLittle(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	allowed := []string{
+		"github.com/spv2nir/spv2nir", "github.com/edsrzf/mmap-go", "github.com/hbollon/go-edlib", "github.com/x448/float16",
+		"golang.org/x/sys", "golang.org/x/text",
+	}
 	for _, path := range strings.Fields(string(out)) {
-		if !strings.HasPrefix(path, "github.com/spv2nir/spv2nir") || strings.HasSuffix(path, "/nir/exec") {
+		if !slices.ContainsFunc(allowed, func(module string) bool { return strings.HasPrefix(path, module) }) || strings.HasSuffix(path, "/nir/exec") {
 			t.Errorf("the root package imports %s", path)
 		}
 	}

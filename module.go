@@ -22,15 +22,13 @@ type module interface {
 func openModule(data []byte, limits nir.Limits) (module, error) {
 	switch {
 	case int64(len(data)) > limits.ModuleBytes:
-		return nil, fmt.Errorf("%w: the module has %d bytes, and ModuleBytes is %d", nir.ErrLimit, len(data), limits.ModuleBytes)
-	case isSPIRV(data):
-		return vtn.Open(data, limits)
+		return nil, fmt.Errorf("%w: the module has %d bytes, and ModuleBytes is %d", nir.LimitModuleBytes, len(data), limits.ModuleBytes)
 	case nir.IsBinary(data):
 		return openIR(func() (*nir.Shader, error) { return nir.ParseBinary(data, limits) })
 	case nir.IsText(data):
 		return openIR(func() (*nir.Shader, error) { return nir.ParseText(data, limits) })
 	}
-	return nil, fmt.Errorf("%w: %s", nir.ErrInvalid, explainForeign(data))
+	return vtn.Open(data, limits)
 }
 
 // An irModule is the IR's text or binary form. It has been translated already, so spec constants

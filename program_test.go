@@ -1,11 +1,13 @@
 package spv2nir
 
 import (
+	"encoding/binary"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/spv2nir/spv2nir/internal/spvtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
@@ -102,17 +104,24 @@ func TestEveryFormOpens(t *testing.T) {
 
 func TestOpenSaysWhatAFileIs(t *testing.T) {
 	for content, want := range map[string]string{
-		"":                                     "is empty",
-		"\x03\x02":                             "cut off after 2 bytes",
-		"BC\xc0\xde\x35\x14":                   "llvm-spirv FILE.bc",
-		"\x7fELF\x02\x01":                      "an ELF object",
-		"\x1f\x8b\x08":                         "unpack it",
-		"; a kernel here\n OpCapability Int8":  "spirv-as",
-		"; ModuleID = 'k.cl'\n":                "llvm-as",
-		"// sum\n__kernel void k(void) {}":     "OpenCL C source; compile it with: clang",
-		"#version 450\n":                       "glslangValidator",
-		`{"kernel": "k", "args": []}`:          "--launch",
-		"\x1b[2Jhello, and a good deal longer": `begins with "\x1b[2Jhello, and a"`,
+		"":                   "is empty",
+		"\x03\x02":           "cut off after 2 bytes",
+		"BC\xc0\xde\x35\x14": "llvm-spirv FILE.bc",
+		"\x7fELF\x02\x01":    "an ELF object",
+		"\x1f\x8b\x08":       "unpack it",
+		"// a kernel \nconst uint32_t k[] = {\n\t0x07230203,0x00010000": "hex dump or C array",
+		"unsigned char k[] = {\n  0x03, 0x02, 0x23, 0x07, 0x00":         "hex dump or C array",
+		"00000000: 0302 2307 0000 0100  ..#.....":                       "hex dump or C array",
+		"0000000 0203 0723 0000 0001":                                   "hex dump or C array",
+		"\xff\xfe0\x003\x000\x002\x002\x003\x000\x007\x00":              "hex dump or C array",
+		"\xff\xfe\x03\x00\x02\x00#\x00\x07\x00":                         "PowerShell",
+		"n\x00i\x00r\x00 \x001\x00 \x00(\x00p\x00":                      "UTF-16 without a byte-order mark",
+		"; a kernel here\n OpCapability Int8":                           "spirv-as",
+		"; ModuleID = 'k.cl'\n":                                         "llvm-as",
+		"// sum\n__kernel void k(void) {}":                              "OpenCL C source; compile it with: clang",
+		"#version 450\n":                                                "glslangValidator",
+		`{"kernel": "k", "args": []}`:                                   "--launch",
+		"\x1b[2Jhello, and a good deal longer":                          `begins with "\x1b[2Jhello, and a"`,
 	} {
 		_, err := Open([]byte(content), nir.Limits{})
 		wantError(t, err, nir.ErrInvalid, want)
@@ -200,6 +209,23 @@ func TestLinkedFunctionWithABuiltInName(t *testing.T) {
 		}
 		if text := mustCompile(t, linked, "k", Options{}).Shader.String(); !strings.Contains(text, "0x55") {
 			t.Errorf("the program's own function is not called:\n%s", text)
+		}
+	}
+}
+
+func TestTextSavedAsUTF16(t *testing.T) {
+	const text = "// é\r\nnir 1\r\nentry \"größe\" { }\r\nimpl \"größe\" () {\r\n}\r\n"
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		var data []byte
+		for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
+			data = order.AppendUint16(data, unit)
+		}
+		p, err := Open(data, nir.Limits{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := p.Kernels(); len(got) != 1 || got[0] != "größe" {
+			t.Errorf("%v: got the kernels %q", order, got)
 		}
 	}
 }

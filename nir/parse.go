@@ -1,15 +1,15 @@
 package nir
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/spv2nir/spv2nir/internal/diag"
+	"github.com/spv2nir/spv2nir/internal/input"
 	"github.com/spv2nir/spv2nir/printf"
 )
-
-const byteOrderMark = "\ufeff"
 
 // ParseText reads the text form, which docs/formats.md describes. A shader that it returns is
 // valid and keeps no reference to text. The error is a [*TextError].
@@ -30,10 +30,12 @@ func readText(text []byte, limits Limits) *parser {
 		shader: &Shader{PointerBits: 64}, budget: budget{Limits: limits.OrDefault()},
 		structs: map[label]*Type{}, arrays: map[arrayKey]*Type{}, fields: map[*Type]map[string]int{},
 	}
-	if p.withinLimit(0, p.budget.input(text)); p.err != nil {
+	p.withinLimit(0, p.budget.input(text))
+	if p.err != nil {
 		return p
 	}
-	p.text, p.long = strings.TrimPrefix(string(text), byteOrderMark), map[string]string{}
+	p.text = string(input.Text(text))
+	p.long = map[string]string{}
 	p.header()
 	for p.nextLine() {
 		p.item()
@@ -45,7 +47,7 @@ func readText(text []byte, limits Limits) *parser {
 // IsText reports whether data begins as the text form does. The start of a file is enough.
 func IsText(data []byte) bool {
 	const enough = 1 << 16
-	s := scanner{text: strings.TrimPrefix(string(data[:min(len(data), enough)]), byteOrderMark)}
+	s := scanner{text: string(input.Text(data[:min(len(data), enough)]))}
 	s.nextLine()
 	// A text without its first line is better refused by the parser, which says so.
 	return slices.Contains([]string{"nir", "impl", "decl_var", "decl_function", "decl_printf"}, strings.ToLower(s.word()))
@@ -214,8 +216,9 @@ func (p *parser) variableType() (Mode, *Type) {
 }
 
 func (p *parser) withinLimit(at int, err error) {
-	if err != nil {
+	if err != nil && p.err == nil {
 		p.refuse(ErrLimit, at, "%v", err)
+		p.err.limit, _ = errors.AsType[Limit](err)
 	}
 }
 

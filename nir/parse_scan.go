@@ -13,12 +13,19 @@ type TextError struct {
 	Kind      error // [ErrInvalid], [ErrUnsupported] or [ErrLimit]
 	Line, Col int   // from 1; a column counts characters
 	Message   string
+
+	limit Limit
 }
 
 func (e *TextError) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Col, e.Message) }
 
-// Unwrap returns the error's kind.
-func (e *TextError) Unwrap() error { return e.Kind }
+// Unwrap returns the error's kind, or the [Limit] that was passed.
+func (e *TextError) Unwrap() error {
+	if e.limit != "" {
+		return e.limit
+	}
+	return e.Kind
+}
 
 // A scanner reads the tokens that its caller asks for. It keeps the first error and from then on
 // stands at the end of the text, so that callers need to check only where they use what they read.
@@ -36,7 +43,10 @@ func (s *scanner) refuse(kind error, at int, format string, args ...any) {
 	}
 	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.text[:at])
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	s.err = &TextError{kind, strings.Count(before, "\n") + 1, utf8.RuneCountInString(line) + 1, fmt.Sprintf(format, args...)}
+	s.err = &TextError{
+		Kind: kind, Message: fmt.Sprintf(format, args...),
+		Line: strings.Count(before, "\n") + 1, Col: utf8.RuneCountInString(line) + 1,
+	}
 	s.at = len(s.text)
 }
 

@@ -40,7 +40,7 @@ type Entry struct {
 	// work-item. They are set when derefs are lowered.
 	SharedSize, ScratchSize int64
 	// SharedAlign is the alignment that the start of the SharedSize bytes needs, or 0 if that is unknown.
-	SharedAlign int
+	SharedAlign uint32
 }
 
 // An Arg is one argument of a kernel.

@@ -111,7 +111,7 @@ func (m *members) checkEntry(e *Entry) error {
 			return fmt.Errorf("argument %d is not a placed kernel_input variable of the shader", i)
 		}
 	}
-	return nil
+	return checkAlign(e.SharedAlign)
 }
 
 func (m *members) checkUses(v Value) error {

@@ -25,7 +25,7 @@ func (s *scope) newAddress(t *spvType, a address) global {
 func (s *scope) reserveConstant(n int64) {
 	s.constantBytes += n
 	if s.constantBytes > s.limits.ConstantBytes {
-		panic(overLimit("the size in bytes of the module's constant data", s.constantBytes, "ConstantBytes", s.limits.ConstantBytes))
+		panic(overLimit("the size in bytes of the module's constant data", s.constantBytes, nir.LimitConstantBytes, s.limits.ConstantBytes))
 	}
 }
 
@@ -167,7 +167,7 @@ func (w *dataWriter) writeLanes(lanes []uint64, t *spvType, offset int64) (end i
 // put copies bytes to an offset, and returns their end.
 func (w *dataWriter) put(offset int64, bytes []byte) (end int64) {
 	if offset < 0 || offset > w.limits.ConstantBytes {
-		panic(overLimit("the size in bytes of a constant", offset, "ConstantBytes", w.limits.ConstantBytes))
+		panic(overLimit("the size in bytes of a constant", offset, nir.LimitConstantBytes, w.limits.ConstantBytes))
 	}
 	end = offset + int64(len(bytes))
 	if missing := int(end) - len(w.data.Bytes); missing > 0 {

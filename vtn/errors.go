@@ -19,6 +19,8 @@ type Error struct {
 	Inst   string   // the instruction in assembly form
 	Func   string   // the function that was being translated, if any
 	Pos    nir.Pos  // the place in the source, if the module gives it
+
+	limit nir.Limit
 }
 
 func (e *Error) Error() string {
@@ -39,8 +41,13 @@ func (e *Error) Error() string {
 	return text.String()
 }
 
-// Unwrap returns the error's Kind.
-func (e *Error) Unwrap() error { return e.Kind }
+// Unwrap returns the error's Kind, or the [nir.Limit] that was passed.
+func (e *Error) Unwrap() error {
+	if e.limit != "" {
+		return e.limit
+	}
+	return e.Kind
+}
 
 func invalidf(format string, args ...any) *Error {
 	return &Error{Kind: nir.ErrInvalid, Message: fmt.Sprintf(format, args...)}
@@ -50,9 +57,8 @@ func unsupportedf(format string, args ...any) *Error {
 	return &Error{Kind: nir.ErrUnsupported, Message: fmt.Sprintf(format, args...)}
 }
 
-// overLimit names a field of nir.Limits.
-func overLimit(what string, got int64, limit string, allowed int64) *Error {
-	return &Error{Kind: nir.ErrLimit, Message: fmt.Sprintf("%s is %d, but %s allows %d", what, got, limit, allowed)}
+func overLimit(what string, got int64, limit nir.Limit, allowed int64) *Error {
+	return &Error{Kind: nir.ErrLimit, Message: fmt.Sprintf("%s is %d, but %s allows %d", what, got, string(limit), allowed), limit: limit}
 }
 
 func parseError(err error) *Error {

@@ -38,7 +38,7 @@ func (s *scope) newKernel(e entryPoint, fn *function, sourceTypes map[string]str
 		v.Offset, v.Placed = numeric.AlignUp(offset, v.Alignment()), true
 		offset = v.Offset + v.Type.Size()
 		if offset > s.limits.VariableBytes {
-			panic(overLimit("the size in bytes of the kernel's arguments", offset, "VariableBytes", s.limits.VariableBytes))
+			panic(overLimit("the size in bytes of the kernel's arguments", offset, nir.LimitVariableBytes, s.limits.VariableBytes))
 		}
 	}
 	s.nameWrappedArgs(k, fn)

@@ -55,14 +55,14 @@ func Open(data []byte, limits nir.Limits) (*Module, error) {
 	limits = limits.OrDefault()
 	const addressable = 1 << 32 // offsets must fit in 31 bits
 	if most := min(limits.ModuleBytes, addressable); int64(len(data)) > most {
-		return nil, overLimit("the module's size in bytes", int64(len(data)), "ModuleBytes", most)
+		return nil, overLimit("the module's size in bytes", int64(len(data)), nir.LimitModuleBytes, most)
 	}
 	binary, err := spirv.Parse(data)
 	if err != nil {
 		return nil, parseError(err)
 	}
 	if int64(binary.Bound) > limits.IDBound {
-		return nil, overLimit("the module's id bound", int64(binary.Bound), "IDBound", limits.IDBound)
+		return nil, overLimit("the module's id bound", int64(binary.Bound), nir.LimitIDBound, limits.IDBound)
 	}
 	m := &Module{binary: binary, limits: limits}
 	if err := m.index(); err != nil {

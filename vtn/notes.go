@@ -1,8 +1,10 @@
 package vtn
 
 import (
+	"fmt"
 	"iter"
 
+	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
@@ -76,7 +78,7 @@ func (x *indexer) groupNotes(group spirv.ID, targets int) (offsets []uint32) {
 		}
 	}
 	if most := 16 * int64(len(x.binary.Words)); x.groupWork > most {
-		panic(overLimit("the number of decorations that groups apply", x.groupWork, "the module's size", most))
+		panic(&Error{Kind: nir.ErrLimit, Message: fmt.Sprintf("the number of decorations that groups apply is %d, but the module's size allows %d", x.groupWork, most)})
 	}
 	return offsets
 }

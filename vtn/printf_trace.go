@@ -193,7 +193,7 @@ type stringLiterals struct {
 // spendOnStrings counts work that grows with the number of calls times the number of strings.
 func (s *scope) spendOnStrings(n int) {
 	if spent := s.literals.spent.Add(int64(n)); spent > s.limits.Instructions {
-		panic(overLimit("the work of finding the strings that printf may print", spent, "Instructions", s.limits.Instructions))
+		panic(overLimit("the work of finding the strings that printf may print", spent, nir.LimitInstructions, s.limits.Instructions))
 	}
 }
 

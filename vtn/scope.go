@@ -83,7 +83,7 @@ func (m *Module) newScope(options Options) *scope {
 // spend counts, for the whole module, work that can grow faster than the input, such as the unfolding of a type.
 func (s *scope) spend(n int64) {
 	if spent := s.spent.Add(n); spent > s.limits.Instructions {
-		panic(overLimit("the number of instructions that the module unfolds into", spent, "Instructions", s.limits.Instructions))
+		panic(overLimit("the number of instructions that the module unfolds into", spent, nir.LimitInstructions, s.limits.Instructions))
 	}
 }
 
@@ -107,7 +107,7 @@ func (s *scope) settle(id spirv.ID, i uint32) {
 	}
 	if g.kind == undeclared {
 		if s.depth >= s.limits.Nesting {
-			panic(overLimit("the depth of declarations that refer to later ones", s.depth+1, "Nesting", s.limits.Nesting))
+			panic(overLimit("the depth of declarations that refer to later ones", s.depth+1, nir.LimitNesting, s.limits.Nesting))
 		}
 		s.declare(i)
 	}

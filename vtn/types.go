@@ -130,7 +130,7 @@ func (d *declarer) defineType(t spvType) {
 	if t.decl = d.in; t.nir != nil {
 		t.shape = t.nir.Shape()
 		if depth := int64(t.nir.Depth()); depth > d.limits.Nesting {
-			panic(overLimit("the depth of the type", depth, "Nesting", d.limits.Nesting))
+			panic(overLimit("the depth of the type", depth, nir.LimitNesting, d.limits.Nesting))
 		}
 	}
 	d.result = global{kind: globalType, typ: &t}

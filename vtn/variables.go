@@ -50,7 +50,7 @@ func (s *scope) checkVariable(decl variableDecl) variableDecl {
 
 func (s *scope) checkVariableSize(t *nir.Type) {
 	if t.Size() > s.limits.VariableBytes {
-		panic(overLimit("the size in bytes of a variable", t.Size(), "VariableBytes", s.limits.VariableBytes))
+		panic(overLimit("the size in bytes of a variable", t.Size(), nir.LimitVariableBytes, s.limits.VariableBytes))
 	}
 }
 

@@ -64,7 +64,7 @@ func (f *file) write(ctx context.Context) (*Source, error) {
 			copies += int64(e.Func.ValueBound())
 		}
 		if limit := f.options.Limits.OrDefault().Instructions; copies > limit {
-			return nil, fmt.Errorf("%w: kernels that share a function would add more than %d instructions (Limits.Instructions)", nir.ErrLimit, limit)
+			return nil, fmt.Errorf("%w: kernels that share a function would add more than %d instructions (Limits.Instructions)", nir.LimitInstructions, limit)
 		}
 		isKernel[e.Func] = false
 		if ctx.Err() == nil {

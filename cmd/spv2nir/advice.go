@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"github.com/spv2nir/spv2nir/cmd/spv2nir/internal/launch"
 	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/exec"
 )
 
 // checkHabits refuses what people type from their habits with other tools, where cobra would
@@ -93,17 +93,17 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; did you mean %s", err, `"--`+meant+`"?`)
 }
 
-// limitFields pairs the fields that the library's errors name with the flags that set them.
-var limitFields = [...]struct{ field, flag string }{
-	{"ModuleBytes", "max-module-bytes"},
-	{"IDBound", "max-id-bound"},
-	{"Nesting", "max-nesting"},
-	{"VariableBytes", "max-variable-bytes"},
-	{"ConstantBytes", "max-constant-bytes"},
-	{"Instructions", "max-instructions"},
-	{"Steps", "max-steps"},
-	{"Memory", "max-memory"},
-	{"WorkItems", "max-work-items"},
+// limitFlag has the flag that sets each limit.
+var limitFlag = map[nir.Limit]string{
+	nir.LimitModuleBytes:   "max-module-bytes",
+	nir.LimitIDBound:       "max-id-bound",
+	nir.LimitNesting:       "max-nesting",
+	nir.LimitVariableBytes: "max-variable-bytes",
+	nir.LimitConstantBytes: "max-constant-bytes",
+	nir.LimitInstructions:  "max-instructions",
+	exec.LimitSteps:        "max-steps",
+	exec.LimitMemory:       "max-memory",
+	exec.LimitWorkItems:    "max-work-items",
 }
 
 // advise adds to an error of the library the flag that gets past it.
@@ -111,14 +111,8 @@ func advise(cmd *cobra.Command, err error) error {
 	if errors.Is(err, launch.ErrWhichKernel) {
 		return fmt.Errorf("%w; name one with --entry", err)
 	}
-	if !errors.Is(err, nir.ErrLimit) {
-		return err
-	}
-	words := strings.FieldsFunc(err.Error(), func(r rune) bool { return strings.ContainsRune(" ().,", r) })
-	for _, limit := range limitFields {
-		if slices.Contains(words, limit.field) && cmd.Flags().Lookup(limit.flag) != nil {
-			return fmt.Errorf("%w; --%s raises the limit", err, limit.flag)
-		}
+	if limit, ok := errors.AsType[nir.Limit](err); ok && cmd.Flags().Lookup(limitFlag[limit]) != nil {
+		return fmt.Errorf("%w; --%s raises the limit", err, limitFlag[limit])
 	}
 	return err
 }

@@ -114,7 +114,7 @@ func (f *checkFlags) start(cmd *cobra.Command, items []checkItem, o spv2nir.Opti
 }
 
 func (f *checkFlags) checkFile(cmd *cobra.Command, path string, o spv2nir.Options) error {
-	return f.with(cmd, path, o, func(in *input, o spv2nir.Options) error {
+	return f.with(cmd, path, o, func(in *source, o spv2nir.Options) error {
 		s, err := in.Build(cmd.Context(), f.entry, o)
 		if err == nil && !f.noValidate {
 			err = s.Validate()

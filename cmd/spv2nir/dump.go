@@ -81,9 +81,9 @@ func (f *dumpFlags) run(cmd *cobra.Command, args []string) error {
 		return usageError{err}
 	}
 	if formatNames[format] == openCLC {
-		return f.with(cmd, args[0], o, func(in *input, o spv2nir.Options) error { return f.writeOpenCLC(cmd, in, o) })
+		return f.with(cmd, args[0], o, func(in *source, o spv2nir.Options) error { return f.writeOpenCLC(cmd, in, o) })
 	}
-	return f.with(cmd, args[0], o, func(in *input, o spv2nir.Options) error {
+	return f.with(cmd, args[0], o, func(in *source, o spv2nir.Options) error {
 		var t tracer
 		if f.eachPass || f.html != "" {
 			t = tracer{wantText: f.eachPass, wantPage: f.html != ""}

@@ -9,7 +9,7 @@ import (
 	"github.com/spv2nir/spv2nir/backend/openclc"
 )
 
-func (f *dumpFlags) writeOpenCLC(cmd *cobra.Command, in *input, o spv2nir.Options) error {
+func (f *dumpFlags) writeOpenCLC(cmd *cobra.Command, in *source, o spv2nir.Options) error {
 	options := openclc.Options{Device: openclc.DeviceFor(o.Target), Limits: f.limits}.For(in.Program)
 	// The back end itself lowers or refuses what the device lacks, and every driver has fma.
 	o.Target.Lacks = 0

@@ -27,7 +27,7 @@ With --lower the memory sizes, features and imports are those of the optimized k
 			if err != nil {
 				return err
 			}
-			return f.with(cmd, args[0], o, func(in *input, o spv2nir.Options) error {
+			return f.with(cmd, args[0], o, func(in *source, o spv2nir.Options) error {
 				report, err := info.Of(cmd.Context(), in.Program, f.entry, o)
 				switch {
 				case err != nil:

@@ -12,18 +12,18 @@ import (
 	"github.com/spv2nir/spv2nir"
 	"github.com/spv2nir/spv2nir/cmd/spv2nir/internal/launch"
 	"github.com/spv2nir/spv2nir/internal/diag"
-	"github.com/spv2nir/spv2nir/internal/mapfile"
+	"github.com/spv2nir/spv2nir/internal/input"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn"
 )
 
 const stdinPath = "-"
 
-// An input is a FILE of the command line, linked with those of --link.
-type input struct {
+// A source is a FILE of the command line, linked with those of --link.
+type source struct {
 	*spv2nir.Program
 	path  string
-	files []mapfile.File
+	files []input.File
 }
 
 // nameOf returns what a message calls a FILE.
@@ -45,17 +45,21 @@ func inFile(path string, err error) error {
 	return fmt.Errorf("%s: %w", nameOf(path), err)
 }
 
-func readFile(cmd *cobra.Command, path string, limit int64) (file mapfile.File, err error) {
+// readFile returns a FILE, or an error of the kind tooLarge if it has more than limit bytes.
+func readFile(cmd *cobra.Command, path string, limit int64, tooLarge error) (file input.File, err error) {
 	if path == stdinPath {
-		file, err = mapfile.Read(cmd.InOrStdin(), limit)
+		file, err = input.Read(cmd.InOrStdin(), limit)
 	} else {
-		file, err = mapfile.Open(path, limit)
+		file, err = input.Open(path, limit)
+	}
+	if errors.Is(err, input.ErrTooLarge) {
+		err = fmt.Errorf("%w: the file has more than %d bytes", tooLarge, limit)
 	}
 	return file, inFile(path, withoutPath(err))
 }
 
-func (f *buildFlags) open(cmd *cobra.Command, path string) (_ *input, err error) {
-	in := &input{path: path}
+func (f *buildFlags) open(cmd *cobra.Command, path string) (_ *source, err error) {
+	in := &source{path: path}
 	defer func() {
 		if err != nil {
 			in.close()
@@ -63,7 +67,7 @@ func (f *buildFlags) open(cmd *cobra.Command, path string) (_ *input, err error)
 	}()
 	var programs []*spv2nir.Program
 	for _, path := range append([]string{path}, f.links...) {
-		file, err := readFile(cmd, path, f.limits.ModuleBytes)
+		file, err := readFile(cmd, path, f.limits.ModuleBytes, nir.LimitModuleBytes)
 		if errors.Is(err, nir.ErrLimit) {
 			return nil, fmt.Errorf("%w (ModuleBytes)", err)
 		}
@@ -81,14 +85,14 @@ func (f *buildFlags) open(cmd *cobra.Command, path string) (_ *input, err error)
 	return in, inFile(path, err)
 }
 
-func (in *input) close() {
+func (in *source) close() {
 	for _, file := range in.files {
 		file.Close()
 	}
 }
 
 // with opens a FILE for the length of one call, which gets o with the values of --spec.
-func (f *buildFlags) with(cmd *cobra.Command, path string, o spv2nir.Options, use func(*input, spv2nir.Options) error) error {
+func (f *buildFlags) with(cmd *cobra.Command, path string, o spv2nir.Options, use func(*source, spv2nir.Options) error) error {
 	in, err := f.open(cmd, path)
 	if err != nil {
 		return err
@@ -101,7 +105,7 @@ func (f *buildFlags) with(cmd *cobra.Command, path string, o spv2nir.Options, us
 }
 
 // parseSpec reads each ID=VALUE by the type of its constant, whose name may stand for the id.
-func (in *input) parseSpec(pairs []string) (map[uint32]uint64, error) {
+func (in *source) parseSpec(pairs []string) (map[uint32]uint64, error) {
 	if len(pairs) == 0 {
 		return nil, nil
 	}

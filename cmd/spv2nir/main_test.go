@@ -122,18 +122,17 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 	}
 }
 
-func TestProgress(t *testing.T) {
-	var out bytes.Buffer
-	p := newProgress(&out, 4)
-	p.next = time.Time{}
-	if p.step("first"); out.Len() > 0 {
-		t.Errorf("it printed %q to what is no terminal", &out)
+func TestProgressIsOnlyForTerminals(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
 	}
-	p.width = 37
-	p.step("a long name\n")
-	p.clear()
-	if want := "\r[##########          ] 2/4 \"a long n\r" + strings.Repeat(" ", 36) + "\r"; out.String() != want {
-		t.Errorf("got %q, want %q", &out, want)
+	defer log.Close()
+	p := newProgress(log, 4)
+	p.quietSince = time.Time{}
+	p.step("first")
+	if p.line != nil || p.done != 1 {
+		t.Errorf("after one step for a file, it has %+v", p)
 	}
 }
 

@@ -1,16 +1,17 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"syscall"
+
+	"github.com/google/renameio/v2/maybe"
 )
 
 // A checkedWriter keeps the first error, so that a full disk fails whichever command was printing.
@@ -46,15 +47,11 @@ func withoutPath(err error) error {
 }
 
 // writeFile gives the file at path all that write produces, or leaves it as it was.
-func writeFile(path string, write func(io.Writer) error) (err error) {
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
-	}
-	if old, statErr := os.Stat(path); statErr == nil && !old.Mode().IsRegular() {
-		err = writeTo(path, os.O_WRONLY, write) // a device or a pipe, which must not be replaced
-	} else {
-		err = replace(target, old, write)
+func writeFile(path string, write func(io.Writer) error) error {
+	var content bytes.Buffer
+	err := write(&content)
+	if err == nil {
+		err = save(path, content.Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
@@ -62,42 +59,13 @@ func writeFile(path string, write func(io.Writer) error) (err error) {
 	return nil
 }
 
-func replace(path string, old fs.FileInfo, write func(io.Writer) error) error {
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".spv2nir-%x", rand.Uint64()))
-	defer os.Remove(temporary)
-	defer removeOnInterrupt(temporary)()
-	err := writeTo(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, write)
-	if err == nil && old != nil {
-		err = os.Chmod(temporary, old.Mode().Perm())
+// save replaces a file, but never a link to it, nor a device or a pipe.
+func save(path string, content []byte) error {
+	if old, err := os.Stat(path); err == nil && !old.Mode().IsRegular() {
+		return os.WriteFile(path, content, 0o666)
 	}
-	if err != nil {
-		return err
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
 	}
-	return os.Rename(temporary, path)
-}
-
-func writeTo(path string, flag int, write func(io.Writer) error) error {
-	f, err := os.OpenFile(path, flag, 0o666)
-	if err != nil {
-		return err
-	}
-	return errors.Join(write(f), f.Close())
-}
-
-// removeOnInterrupt is the only handling of signals: elsewhere there is nothing to clean up, and
-// Ctrl-C ends the process at once.
-func removeOnInterrupt(path string) (stop func()) {
-	const exitInterrupted = 130
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		if _, ok := <-signals; ok {
-			os.Remove(path)
-			os.Exit(exitInterrupted)
-		}
-	}()
-	return func() {
-		signal.Stop(signals)
-		close(signals)
-	}
+	return maybe.WriteFile(path, content, 0o666)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spv2nir/spv2nir"
 	"github.com/spv2nir/spv2nir/cmd/spv2nir/internal/launch"
+	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
 )
 
@@ -80,7 +81,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	o.NoLower = o.NoLower || f.noLower
-	return f.with(cmd, args[0], o, func(in *input, o spv2nir.Options) error {
+	return f.with(cmd, args[0], o, func(in *source, o spv2nir.Options) error {
 		launches, err := f.launches(cmd)
 		if err != nil {
 			return err
@@ -113,7 +114,7 @@ func (f *runFlags) launches(cmd *cobra.Command) ([]launch.Launch, error) {
 	if f.file == "" {
 		return []launch.Launch{f.quick}, nil
 	}
-	file, err := readFile(cmd, f.file, launch.MaxFileBytes)
+	file, err := readFile(cmd, f.file, launch.MaxFileBytes, nir.ErrLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +135,8 @@ func (f *runFlags) runAll(cmd *cobra.Command, launches []launch.Launch, r *launc
 			return err
 		}
 		if result.Err != nil {
-			if failed = errFailed; len(launches) > 1 {
+			failed = errFailed
+			if len(launches) > 1 {
 				result.Err = fmt.Errorf("launch %d: %w", i+1, result.Err)
 			}
 			report(stderr, advise(cmd, result.Err))

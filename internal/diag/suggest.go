@@ -5,6 +5,8 @@ package diag
 import (
 	"strconv"
 	"strings"
+
+	"github.com/hbollon/go-edlib"
 )
 
 // maxLen bounds the quadratic comparison: nobody types a longer name.
@@ -22,7 +24,7 @@ func Nearest(word string, names []string) (string, bool) {
 	for _, name := range names {
 		lower, d := strings.ToLower(name), least
 		if max(len(lower)-len(word), len(word)-len(lower)) < least {
-			d = distance(word, lower)
+			d = edlib.OSADamerauLevenshteinDistance(word, lower)
 		}
 		if len(word) >= 3 && strings.HasPrefix(lower, word) {
 			d = min(d, allowed)
@@ -58,27 +60,4 @@ func List(names []string) string {
 		list += " and " + strconv.Itoa(len(names)-shown) + " more"
 	}
 	return list
-}
-
-// distance counts the insertions, deletions, replacements and swaps of neighbours from a to b.
-func distance(a, b string) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, old, row = old, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			d := old[j]
-			if a[i] != b[j] {
-				d = 1 + min(d, old[j+1], row[j])
-			}
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				d = min(d, older[j-1]+1)
-			}
-			row[j+1] = d
-		}
-	}
-	return row[len(b)]
 }

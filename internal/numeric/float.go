@@ -20,11 +20,13 @@ func FloatFromBits(bits uint64, size int) float64 {
 	case 16:
 		return HalfFromBits(uint16(bits))
 	case 32:
-		// Converting need not keep the sign of a NaN.
-		return math.Copysign(float64(math.Float32frombits(uint32(bits))), float64(int32(bits)))
+		return widen(math.Float32frombits(uint32(bits)))
 	}
 	return math.Float64frombits(bits)
 }
+
+// widen keeps the sign of a NaN, which a conversion need not.
+func widen(x float32) float64 { return math.Copysign(float64(x), float64(int32(math.Float32bits(x)))) }
 
 // NaN returns the quiet NaN without a sign or a payload. That of package math has a payload.
 func NaN() float64 { return math.Float64frombits(0x7ff8 << 48) }

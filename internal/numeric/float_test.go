@@ -29,3 +29,22 @@ func TestIEEE754Encodings(t *testing.T) {
 		}
 	}
 }
+
+// Between two halves, all that is not the midpoint goes to the nearer one, however slightly it is so.
+func TestHalvesAreRoundedOnce(t *testing.T) {
+	for low := range uint16(0x7bff) {
+		middle := (numeric.HalfFromBits(low) + numeric.HalfFromBits(low+1)) / 2
+		for x, want := range map[float64]uint16{
+			math.Nextafter(middle, 0): low, middle: low + low&1, math.Nextafter(middle, math.Inf(1)): low + 1,
+		} {
+			if got := numeric.HalfBits(-x); got != want|0x8000 {
+				t.Fatalf("%x gives %#x, want %#x", -x, got, want|0x8000)
+			}
+		}
+	}
+	for x, want := range map[float64]uint16{math.Nextafter(65520, 0): 0x7bff, 65520: 0x7c00, math.MaxFloat64: 0x7c00, 5e-324: 0} {
+		if got := numeric.HalfBits(x); got != want {
+			t.Errorf("%x gives %#x, want %#x", x, got, want)
+		}
+	}
+}

@@ -89,7 +89,7 @@ type jsonEntry struct {
 	SubgroupsPerWorkgroup uint32    `json:"subgroups_per_workgroup,omitzero"`
 	VecTypeHint           string    `json:"vec_type_hint,omitzero"`
 	SharedSize            int64     `json:"shared_size,omitzero"`
-	SharedAlign           int       `json:"shared_align,omitzero"`
+	SharedAlign           uint32    `json:"shared_align,omitzero"`
 	ScratchSize           int64     `json:"scratch_size,omitzero"`
 }
 

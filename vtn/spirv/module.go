@@ -72,20 +72,6 @@ func Parse(data []byte) (Module, error) {
 	return m, nil
 }
 
-// notSPIRV explains a wrong magic number, naming what is often passed by mistake.
-func notSPIRV(data []byte) error {
-	start := string(data[:min(len(data), 4)])
-	switch start {
-	case "":
-		return errors.New("not SPIR-V: the input is empty")
-	case "BC\xc0\xde":
-		return errors.New("not SPIR-V but LLVM bitcode: convert it with llvm-spirv")
-	case "; SP", "OpCa":
-		return errors.New("not a SPIR-V binary but assembly text: convert it with spirv-as")
-	}
-	return fmt.Errorf("not SPIR-V: the input starts with %q, not the magic number %#08x", start, Magic)
-}
-
 func nativeWords(data []byte) []uint32 {
 	start := unsafe.Pointer(unsafe.SliceData(data))
 	swapped := binary.NativeEndian.Uint32(data) != Magic

@@ -81,7 +81,7 @@ func TestBadFiles(t *testing.T) {
 		"empty":                        nil,
 		"llvm-spirv":                   []byte("BC\xc0\xde\x35\x14"),
 		"spirv-as":                     []byte("; SPIR-V\n"),
-		"magic number":                 []byte("hello"),
+		"begins with":                  []byte("hello"),
 		"inside its header":            good[:16],
 		"not a whole number of words":  slices.Concat(good, []byte{1}),
 		"word 6: the instruction runs": good[:len(good)-4],

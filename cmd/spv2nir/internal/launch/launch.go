@@ -22,6 +22,7 @@ type Kind string
 const (
 	Value   Kind = "value"
 	Buffer  Kind = "buffer"
+	Memory  Kind = "memory"
 	Local   Kind = "local"
 	Null    Kind = "null"
 	Push    Kind = "push"
@@ -42,6 +43,11 @@ type Arg struct {
 	// Type is that of the contents, if they were given with one.
 	Type Type
 
+	// Part is set for a buffer that lies in another argument. Size is then its length, or toTheEnd.
+	Part *Place
+	// Addresses are written over the contents.
+	Addresses []Address
+
 	// Bound says that a Vulkan resource is named.
 	Bound        bool
 	Set, Binding uint32
@@ -56,6 +62,21 @@ type Arg struct {
 
 	// Of a pipe; 0 for the default.
 	PacketSize, Capacity int64
+}
+
+// toTheEnd is the size of a part that ends where its buffer does.
+const toTheEnd = -1
+
+// A Place is a byte of an argument that is memory.
+type Place struct {
+	Of     int // the index of the argument
+	Offset int64
+}
+
+// An Address is a pointer in the contents of an argument.
+type Address struct {
+	At int64 // the offset of the pointer itself
+	Place
 }
 
 var (

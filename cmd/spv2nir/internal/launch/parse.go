@@ -1,17 +1,16 @@
 package launch
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
+	"github.com/spv2nir/spv2nir/internal/input"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -30,7 +29,7 @@ func Parse(text []byte, path string) ([]Launch, error) {
 	if len(text) > MaxFileBytes {
 		return nil, fmt.Errorf("%s: %w: a launch file has at most %d bytes", path, nir.ErrLimit, MaxFileBytes)
 	}
-	root, err := (&source{name: path, text: toUTF8(text)}).root()
+	root, err := parseJSON(path, input.Text(text))
 	if err != nil {
 		return nil, err
 	}
@@ -45,24 +44,6 @@ func Parse(text []byte, path string) ([]Launch, error) {
 		launches = append(launches, parseLaunch(n))
 	}
 	return launches, nil
-}
-
-// toUTF8 drops a byte-order mark, and decodes the UTF-16 that Windows tools write after one.
-func toUTF8(text []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(text, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(text, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(text, []byte("\ufeff"))
-	}
-	units := make([]uint16, len(text)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(text[2+2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
 }
 
 func parseLaunch(n node) Launch {
@@ -96,7 +77,8 @@ func parseSpec(n node) (map[uint32][]byte, error) {
 			o.reject(key, fmt.Sprintf("the constant %d is given twice", id))
 		}
 		var a Arg
-		if o.contents(&a); len(a.Data) == 0 || len(a.Data) > 8 || a.Type.Known() && len(a.Data) != a.Type.size {
+		o.contents(&a)
+		if len(a.Data) == 0 || len(a.Data) > 8 || a.Type.Known() && len(a.Data) != a.Type.size {
 			o.reject(value, `a specialization constant needs one scalar, as in {"type": "int", "data": [3]}`)
 		}
 		if o.err != nil {
@@ -107,19 +89,27 @@ func parseSpec(n node) (map[uint32][]byte, error) {
 	return spec, nil
 }
 
-func parseArgs(n node) (args []Arg, err error) {
+func parseArgs(n node) ([]Arg, error) {
 	if !n.is('[') {
 		return nil, n.want("a list of arguments")
 	}
+	var args []Arg
+	var references []reference
 	for item := range n.children() {
 		if len(args) == maxArgs {
 			return nil, item.fail(fmt.Sprintf("a launch has at most %d arguments", maxArgs))
 		}
-		arg, err := parseArg(item)
-		if err != nil {
-			return nil, err
+		arg, o := parseArg(item)
+		if o.err != nil {
+			return nil, o.err
 		}
 		args = append(args, arg)
+		references = append(references, o.references...)
+	}
+	for _, r := range references {
+		if err := r.check(args); err != nil {
+			return nil, err
+		}
 	}
 	return args, nil
 }
@@ -138,19 +128,21 @@ var kinds = [...]struct {
 	fields string
 	read   func(*object, *Arg)
 }{
-	{Value, contentFields, (*object).value},
-	{Buffer, contentFields + bindingFields + "size", (*object).buffer},
+	{Value, contentFields + "addresses", (*object).value},
+	{Buffer, contentFields + bindingFields + "size of offset addresses", (*object).buffer},
+	{Memory, contentFields + "size addresses", (*object).buffer},
 	{Local, "size", (*object).local},
 	{Null, "", func(*object, *Arg) {}},
-	{Push, contentFields, (*object).value},
+	{Push, contentFields + "addresses", (*object).value},
 	{Image, contentFields + bindingFields + imageFields, (*object).image},
 	{Sampler, bindingFields + samplerFields, (*object).sampler},
 	{Pipe, contentFields + pipeFields, (*object).pipe},
 	{Queue, "", func(*object, *Arg) {}},
 }
 
-func parseArg(n node) (Arg, error) {
-	o := n.object("an argument", strings.Fields("kind size "+contentFields+bindingFields+imageFields+samplerFields+pipeFields))
+// parseArg returns an argument, and the object that it was read from, which has any error.
+func parseArg(n node) (Arg, *object) {
+	o := n.object("an argument", strings.Fields("kind size of offset addresses "+contentFields+bindingFields+imageFields+samplerFields+pipeFields))
 	o.require("an argument", "kind")
 	var names []string
 	for _, k := range kinds {
@@ -158,33 +150,44 @@ func parseArg(n node) (Arg, error) {
 	}
 	i := slices.Index(names, o.choice("kind", names))
 	if o.err != nil {
-		return Arg{}, o.err
+		return Arg{}, o
 	}
-	a, allowed := Arg{Kind: kinds[i].kind}, strings.Fields("kind "+kinds[i].fields)
+	a := Arg{Kind: kinds[i].kind}
+	allowed := strings.Fields("kind " + kinds[i].fields)
 	for _, key := range o.keys {
 		if !slices.Contains(allowed, key.word()) {
 			o.reject(key, fmt.Sprintf("an argument of kind %q takes no %q", a.Kind, key.word()))
 		}
 	}
-	if a.Bound = o.has("set") || o.has("binding"); a.Bound {
+	a.Bound = o.has("set") || o.has("binding")
+	if a.Bound {
 		o.require("a Vulkan resource", "binding")
-		a.Set, a.Binding = uint32(o.number("set", 0, math.MaxUint32)), uint32(o.number("binding", 0, math.MaxUint32))
+		a.Set = uint32(o.number("set", 0, math.MaxUint32))
+		a.Binding = uint32(o.number("binding", 0, math.MaxUint32))
 	}
 	kinds[i].read(o, &a)
-	return a, o.err
+	a.Addresses = o.addresses()
+	return a, o
 }
 
 const contentForms = `"type" and "data", "hex" or "file"`
 
 func (o *object) value(a *Arg) {
-	if !o.contents(a) {
+	if !o.contents(a) && !o.has("addresses") {
 		o.reject(o.node, "the argument needs contents: "+contentForms)
 	}
 }
 
 func (o *object) buffer(a *Arg) {
 	a.Size = int64(o.number("size", 0, maxSize))
-	switch filled := o.contents(a); {
+	filled := o.contents(a)
+	switch {
+	case o.has("of") && filled:
+		o.reject(o.fields["of"], "a part of another argument has no contents of its own")
+	case o.has("of"):
+		o.part(a)
+	case o.has("offset"):
+		o.reject(o.fields["offset"], `an "offset" needs "of", the index of the argument that this is a part of`)
 	case !filled && !o.has("size"):
 		o.reject(o.node, `a buffer needs a "size" or contents: `+contentForms)
 	case filled && o.has("size") && (a.Data == nil || int64(len(a.Data)) != a.Size):
@@ -199,7 +202,9 @@ func (o *object) local(a *Arg) {
 
 func (o *object) image(a *Arg) {
 	o.require("an image", strings.Fields(imageFields)...)
-	a.Dim, a.Order, a.Channel = o.choice("dim", dims), o.choice("order", orders), o.choice("channel", channels)
+	a.Dim = o.choice("dim", dims)
+	a.Order = o.choice("order", orders)
+	a.Channel = o.choice("channel", channels)
 	a.Extent = [3]uint64{1, 1, 1}
 	copy(a.Extent[:], o.dimensions("extent", 1, math.MaxInt32))
 	o.contents(a)
@@ -212,7 +217,8 @@ func (o *object) sampler(a *Arg) {
 }
 
 func (o *object) pipe(a *Arg) {
-	a.PacketSize, a.Capacity = int64(o.number("packet_size", 1, math.MaxInt32)), int64(o.number("capacity", 1, math.MaxInt32))
+	a.PacketSize = int64(o.number("packet_size", 1, math.MaxInt32))
+	a.Capacity = int64(o.number("capacity", 1, math.MaxInt32))
 	if !o.contents(a) {
 		o.require("a pipe without contents", "capacity")
 	}
@@ -221,10 +227,11 @@ func (o *object) pipe(a *Arg) {
 // contents reads whichever form of contents o has, and reports whether it has one.
 func (o *object) contents(a *Arg) bool {
 	if n, ok := o.fields["type"]; ok {
-		var err error
-		if a.Type, err = ParseType(o.string("type")); err != nil {
+		typ, err := ParseType(o.string("type"))
+		if err != nil {
 			o.reject(n, err.Error())
 		}
+		a.Type = typ
 	}
 	forms := slices.DeleteFunc([]string{"data", "hex", "file"}, func(name string) bool { return !o.has(name) })
 	if len(forms) > 1 {
@@ -235,16 +242,19 @@ func (o *object) contents(a *Arg) bool {
 	}
 	switch n := o.fields[forms[0]]; forms[0] {
 	case "data":
-		if o.require(`"data"`, "type"); o.err == nil {
+		o.require(`"data"`, "type")
+		if o.err == nil {
 			a.Data, o.err = parseData(n, a.Type)
 		}
 	case "hex":
-		var err error
-		if a.Data, err = parseHex(o.string("hex")); err != nil {
+		data, err := parseHex(o.string("hex"))
+		if err != nil {
 			o.reject(n, err.Error())
 		}
+		a.Data = data
 	default:
-		if a.Path = filepath.FromSlash(o.string("file")); !filepath.IsAbs(a.Path) {
+		a.Path = filepath.FromSlash(o.string("file"))
+		if !filepath.IsAbs(a.Path) {
 			a.Path = filepath.Join(filepath.Dir(o.name), a.Path)
 		}
 	}
@@ -271,8 +281,11 @@ func parseData(n node, t Type) ([]byte, error) {
 // parseHex reads bytes in memory order. It takes no "0x", which would suggest the opposite order.
 func parseHex(text string) ([]byte, error) {
 	data, err := hex.DecodeString(strings.Join(strings.Fields(text), ""))
+	if wrong, ok := errors.AsType[hex.InvalidByteError](err); ok {
+		return nil, fmt.Errorf("expected two hexadecimal digits for each byte, found %+q", []byte{byte(wrong)})
+	}
 	if err != nil {
-		return nil, fmt.Errorf("expected two hexadecimal digits for each byte (%s)", strings.TrimPrefix(err.Error(), "encoding/hex: "))
+		return nil, errors.New("expected two hexadecimal digits for each byte, found an odd number of them")
 	}
 	return notNil(data), nil
 }

@@ -89,10 +89,12 @@ func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *bound
 		return nil, err
 	}
 	shared := exec.Launch{
-		Globals: new(exec.Globals), Limits: r.Limits, PrintfBytes: r.PrintfBytes, Robust: r.Robust, Jobs: r.Options.Jobs,
+		Device: &exec.Device{AddressBits: k.loaded.AddressBits()}, Globals: new(exec.Globals),
+		Limits: r.Limits, PrintfBytes: r.PrintfBytes, Robust: r.Robust, Jobs: r.Options.Jobs,
 	}
 	b := binder{kernel: k.Kernel, launch: shared, limit: r.Limits.OrDefault().Memory}
-	if err = b.bind(l); err == nil {
+	err = b.bind(l)
+	if err == nil {
 		err = r.runEach(ctx, r.Program.Initializers(), name, shared, printed)
 	}
 	if err == nil {

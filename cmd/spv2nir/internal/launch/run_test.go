@@ -51,6 +51,13 @@ func TestSamples(t *testing.T) {
 		"enlarge": "float small[2] = {0, 8}\nuchar large[4] = {0x00, 0x20, 0x60, 0x80}\n",
 		"relay":   "int in[1] = {3}\nint out[2] = {-1, -2}\n",
 		"offset":  "int binding2[2] = {321, 322}\n",
+		"addresses": `// launch 1: overlap
+int whole[4] = {2, 2, 7, 4}
+int part[1] = {7}
+// launch 2: reverse
+int arg3[4] = {1, 2, 3, 4}
+int arg4[3] = {4, 3, 2}
+`,
 		"histogram": `// launch 1: histogram
 uint in[4] = {16, 49, 18, 67}
 uint out[4] = {1, 20, 0, 1000}
@@ -72,6 +79,39 @@ uint out[1] = {1001}
 					t.Errorf("got\n%swant\n%s", got, want)
 				}
 			})
+		}
+	}
+}
+
+// The first 8 bytes of binding 0 are an address, which the test leaves aside.
+func TestBufferDeviceAddresses(t *testing.T) {
+	for way, o := range pipelines {
+		path := testenv.Testdata(t, "reference.json")
+		launches, err := Parse(testenv.Read(t, path), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := textOf(t, runnerFor(t, testenv.Testdata(t, "reference.spv"), o), launches...)
+		if !strings.HasPrefix(got, "int arg1[2] = {123, 23}\n") || !strings.HasSuffix(got, "int binding2[3] = {3, 1, 0}\n") {
+			t.Errorf("%s: got\n%s", way, got)
+		}
+	}
+}
+
+func TestPlacesOutsideTheirArgument(t *testing.T) {
+	r := runnerFor(t, testenv.Testdata(t, "addresses.spv"), spv2nir.Options{})
+	for second, want := range map[string]string{
+		`"of": 0, "offset": 9`:                           "the offset 9 is outside argument 0, which has 8 bytes",
+		`"of": 0, "offset": 4, "size": 5`:                "its size is 5, but argument 0 has only 4 bytes from offset 4 on",
+		`"size": 8, "addresses": {"of": 0, "at": 1}`:     "an address of 8 bytes does not fit at offset 1 of its 8 bytes",
+		`"size": 8, "addresses": {"of": 1, "offset": 9}`: "the offset 9 is outside argument 1",
+	} {
+		launches, err := Parse([]byte(`{"kernel": "overlap", "args": [{"kind": "buffer", "size": 8}, {"kind": "buffer", `+second+`}]}`), "f")
+		if err == nil {
+			err = r.Run(t.Context(), &launches[0]).Err
+		}
+		if !errors.Is(err, nir.ErrInvalid) || !strings.Contains(err.Error(), `argument 1 "part": `+want) {
+			t.Errorf("%s: got error %v, want %q", second, err, want)
 		}
 	}
 }

@@ -132,7 +132,7 @@ func (j *Job) usefulWorkers() int {
 // TooLarge is the error for some work on f that would pass the limit on instructions.
 func (j *Job) TooLarge(work string, f *nir.Func) error {
 	return fmt.Errorf("%w: %s %s would add more than %d instructions (Limits.Instructions)",
-		nir.ErrLimit, work, NameOf(f), j.Limits.Instructions)
+		nir.LimitInstructions, work, NameOf(f), j.Limits.Instructions)
 }
 
 // NameOf names a function for a message.

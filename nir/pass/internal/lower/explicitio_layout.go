@@ -75,12 +75,16 @@ func layOutVariables(s *nir.Shader, limits nir.Limits) (*ioLayout, error) {
 	users := l.findFrames()
 	for _, e := range s.Entries { // what an earlier run of the pass has laid out stays
 		frame := l.frameOf(e.Func)
-		frame.shared.size, frame.scratch.size = max(frame.shared.size, e.SharedSize), max(frame.scratch.size, e.ScratchSize)
+		frame.shared.size = max(frame.shared.size, e.SharedSize)
+		frame.shared.align = max(frame.shared.align, int(e.SharedAlign))
+		frame.scratch.size = max(frame.scratch.size, e.ScratchSize)
 	}
 	for _, v := range s.Vars {
 		if user := users[v]; user != nil && v.Mode == nir.ModeShared && v.Placed { // they may alias
 			frame := l.frameOf(user)
-			l.homes[v], frame.shared.size = ioHome{offset: v.Offset}, max(frame.shared.size, v.Offset+v.Type.Size())
+			l.homes[v] = ioHome{offset: v.Offset}
+			frame.shared.size = max(frame.shared.size, v.Offset+v.Type.Size())
+			frame.shared.align = max(frame.shared.align, v.Alignment())
 		}
 	}
 	for _, v := range s.Vars {
@@ -196,7 +200,7 @@ func (l *ioLayout) gather(block *nir.Variable, stay map[*nir.Variable]bool, limi
 				continue
 			}
 			if offset > limits.ConstantBytes {
-				return fmt.Errorf("%w: %s has more than %d bytes (ConstantBytes)", nir.ErrLimit, block.Name, limits.ConstantBytes)
+				return fmt.Errorf("%w: %s has more than %d bytes (ConstantBytes)", nir.LimitConstantBytes, block.Name, limits.ConstantBytes)
 			}
 			init.Bytes = append(append(init.Bytes, make([]byte, int(offset)-len(init.Bytes))...), v.Init.Bytes...)
 			for _, r := range v.Init.Relocs {
@@ -206,7 +210,7 @@ func (l *ioLayout) gather(block *nir.Variable, stay map[*nir.Variable]bool, limi
 		}
 	}
 	if layout.size > limits.VariableBytes {
-		return fmt.Errorf("%w: %s has more than %d bytes (VariableBytes)", nir.ErrLimit, block.Name, limits.VariableBytes)
+		return fmt.Errorf("%w: %s has more than %d bytes (VariableBytes)", nir.LimitVariableBytes, block.Name, limits.VariableBytes)
 	}
 	if layout.align > 0 {
 		block.Type, block.Align, block.Init = nir.ArrayType(nir.IntType(8), max(1, layout.size), 0), uint32(layout.align), init
@@ -245,7 +249,10 @@ func (l *ioLayout) retarget(v *nir.Variable) error {
 func (l *ioLayout) finish() error {
 	for _, e := range l.s.Entries {
 		frame := l.frameOf(e.Func)
-		if e.SharedSize, e.ScratchSize = frame.shared.size, frame.scratch.size; max(e.SharedSize, e.ScratchSize) >= maxBlockSize {
+		e.SharedSize = frame.shared.size
+		e.SharedAlign = uint32(frame.shared.align)
+		e.ScratchSize = frame.scratch.size
+		if max(e.SharedSize, e.ScratchSize) >= maxBlockSize {
 			return fmt.Errorf("%w: the local or private variables of %q take more than %d bytes", nir.ErrLimit, e.Name, maxBlockSize-1)
 		}
 	}

@@ -1,4 +1,4 @@
-package mapfile
+package input
 
 import (
 	"bytes"
@@ -6,12 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/spv2nir/spv2nir/nir"
 )
 
 func TestOpen(t *testing.T) {
-	for _, size := range []int{0, 5, mapFrom + 5} {
+	for _, size := range []int{0, 5, 1<<17 + 5} {
 		path, want := filepath.Join(t.TempDir(), "f"), bytes.Repeat([]byte{7}, size)
 		if err := os.WriteFile(path, want, 0o644); err != nil {
 			t.Fatal(err)
@@ -21,10 +19,10 @@ func TestOpen(t *testing.T) {
 			t.Errorf("a file of %d bytes gave %d, %v", size, len(f.Data), err)
 		}
 		f.Close()
-		if _, err := Open(path, 4); errors.Is(err, nir.ErrLimit) != (size > 4) {
+		if _, err := Open(path, 4); errors.Is(err, ErrTooLarge) != (size > 4) {
 			t.Errorf("a file of %d bytes under a limit of 4 gave %v", size, err)
 		}
-		if _, err := Read(bytes.NewReader(want), 4); errors.Is(err, nir.ErrLimit) != (size > 4) {
+		if _, err := Read(bytes.NewReader(want), 4); errors.Is(err, ErrTooLarge) != (size > 4) {
 			t.Errorf("a stream of %d bytes under a limit of 4 gave %v", size, err)
 		}
 	}
