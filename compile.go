@@ -13,7 +13,7 @@ import (
 )
 
 // Options configure a compilation. The zero Options compile for a device that has everything,
-// with the system's libclc.
+// with the built-in math library.
 type Options struct {
 	Target nir.Target
 	// Spec gives the bits of specialization constants by id, zero-extended.

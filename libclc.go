@@ -39,9 +39,9 @@ var systemLibclc Libclc
 // UsesLibclc reports whether libclc, or no library at all, takes the place of package mathlib.
 func (o Options) UsesLibclc() bool {
 	if o.Libclc == nil {
-		return clc.IsChosen("") || true
+		return clc.Choice("") != "" && clc.Choice("") != clc.Builtin
 	}
-	return o.Libclc.Data != nil || o.Libclc.Path == "" || clc.IsChosen(o.Libclc.Path)
+	return o.Libclc.Data != nil || clc.Choice(o.Libclc.Path) != clc.Builtin
 }
 
 type libraryKey struct {

@@ -36,7 +36,7 @@ func TestLibclcIsLinkedIn(t *testing.T) {
 	for _, test := range []struct {
 		name   string
 		libclc *Libclc
-	}{{"elementary", nil}, {"elementary32", nil}, {"elementary", inMemory}} {
+	}{{"elementary", &Libclc{}}, {"elementary32", &Libclc{Path: "system"}}, {"elementary", inMemory}} {
 		k := mustCompile(t, openSample(t, test.name), "", Options{Libclc: test.libclc, Validate: true})
 		if len(k.Shader.Funcs) != 1 || k.Imports != nil || k.Data.Size != 0 {
 			t.Errorf("%s has %d functions, imports %q and has %d bytes of data", test.name, len(k.Shader.Funcs), k.Imports, k.Data.Size)
@@ -46,13 +46,55 @@ func TestLibclcIsLinkedIn(t *testing.T) {
 	wantError(t, err, nir.ErrInvalid, "libclc", "64-bit pointers")
 }
 
-func TestFloatMathNeedsNoDouble(t *testing.T) {
-	o := Options{Libclc: &Libclc{Path: testenv.Libclc(t, 64)}, Target: nir.Target{Lacks: nir.FeatureFP64}}
-	mustCompile(t, openSample(t, "tour"), "", o)
+// withEachLibrary runs a test with the path that chooses mathlib, and with that of libclc.
+func withEachLibrary(t *testing.T, test func(t *testing.T, path string)) {
+	t.Run("mathlib", func(t *testing.T) { test(t, "builtin") })
+	t.Run("libclc", func(t *testing.T) { test(t, testenv.Libclc(t, 64)) })
 }
 
-func TestConcurrentCompilations(t *testing.T) {
-	path, p := testenv.Libclc(t, 64), openSample(t, "elementary")
+func TestWhichLibraryIsChosen(t *testing.T) {
+	tests := []struct {
+		variable string
+		libclc   *Libclc
+		want     bool
+	}{
+		{"", nil, false},
+		{"builtin", nil, false},
+		{"system", nil, true},
+		{"none", nil, true},
+		{"none", &Libclc{Path: "builtin"}, false},
+		{"", &Libclc{}, true},
+		{"builtin", &Libclc{}, false},
+		{"builtin", &Libclc{Data: []byte{}}, true},
+	}
+	for i, test := range tests {
+		t.Setenv("SPV2NIR_LIBCLC", test.variable)
+		if got := (Options{Libclc: test.libclc}).UsesLibclc(); got != test.want {
+			t.Errorf("case %d: UsesLibclc is %v", i, got)
+		}
+	}
+}
+
+func TestMathNeedsNoFileByDefault(t *testing.T) {
+	t.Setenv("SPV2NIR_LIBCLC", "")
+	for _, name := range []string{"elementary", "elementary32"} {
+		k := mustCompile(t, openSample(t, name), "", Options{Validate: true})
+		if len(k.Shader.Funcs) != 1 || k.Imports != nil || k.Tables != nil {
+			t.Errorf("%s has %d functions, the imports %q and %d tables", name, len(k.Shader.Funcs), k.Imports, len(k.Tables))
+		}
+	}
+}
+
+func TestFloatMathNeedsNoDouble(t *testing.T) {
+	withEachLibrary(t, func(t *testing.T, path string) {
+		mustCompile(t, openSample(t, "tour"), "", Options{Libclc: &Libclc{Path: path}, Target: nir.Target{Lacks: nir.FeatureFP64}})
+	})
+}
+
+func TestConcurrentCompilations(t *testing.T) { withEachLibrary(t, testConcurrentCompilations) }
+
+func testConcurrentCompilations(t *testing.T, path string) {
+	p := openSample(t, "elementary")
 	targets := []nir.Target{{}, {NoFMA: true, FlushDenormals: true}}
 	var want []string
 	for _, target := range targets {
@@ -93,8 +135,10 @@ func (c *countdown) tick() {
 func (c *countdown) Err() error            { c.tick(); return c.Context.Err() }
 func (c *countdown) Done() <-chan struct{} { c.tick(); return c.Context.Done() }
 
-func TestCancellation(t *testing.T) {
-	path, p := testenv.Libclc(t, 64), openSample(t, "elementary")
+func TestCancellation(t *testing.T) { withEachLibrary(t, testCancellation) }
+
+func testCancellation(t *testing.T, path string) {
+	p := openSample(t, "elementary")
 	want := mustCompile(t, p, "", Options{Libclc: &Libclc{Path: path}}).Shader.String()
 	before, cancelled := runtime.NumGoroutine(), 0
 	for n := 0; ; n += 1 + n/2 {
@@ -152,15 +196,21 @@ func BenchmarkCompile(b *testing.B) {
 	}
 }
 
-func TestCachedKernelKeepsItsMetadata(t *testing.T) {
-	o := Options{Libclc: &Libclc{Path: testenv.Libclc(t, 64)}, Passes: []string{"explicit-io"}}
+func TestCachedKernelKeepsItsMetadata(t *testing.T) { withEachLibrary(t, testCachedKernel) }
+
+func testCachedKernel(t *testing.T, path string) {
+	o := Options{Libclc: &Libclc{Path: path}, Passes: []string{"explicit-io"}}
 	k := mustCompile(t, openSample(t, "elementary"), "", o)
 	cached, err := k.Shader.MarshalBinary()
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := mustCompile(t, mustOpen(t, cached), "", Options{NoLower: true})
-	if got.String() != k.String() || got.ArgsSize != k.ArgsSize || len(got.Tables) != 1 || got.Data.Size != 0 {
+	tables := 1
+	if !o.UsesLibclc() {
+		tables = 0
+	}
+	if got.String() != k.String() || got.ArgsSize != k.ArgsSize || len(got.Tables) != tables || got.Data.Size != 0 {
 		t.Errorf("got %+v, want %+v", *got, *k)
 	}
 	if got.Shader.String() != k.Shader.String() {

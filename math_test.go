@@ -74,6 +74,7 @@ func apply(t *testing.T, k *spv2nir.Kernel, x float32) float32 {
 }
 
 func eachLibrary(t *testing.T, test func(*testing.T, spv2nir.Options)) {
+	t.Run("mathlib", func(t *testing.T) { test(t, spv2nir.Options{Libclc: &spv2nir.Libclc{Path: "builtin"}}) })
 	t.Run("libclc", func(t *testing.T) { test(t, spv2nir.Options{Libclc: &spv2nir.Libclc{Path: testenv.Libclc(t, 64)}}) })
 }
 

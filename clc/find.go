@@ -12,16 +12,17 @@ import (
 // ErrNotFound is wrapped by the error of [Find] when libclc is not installed, or is turned off.
 var ErrNotFound = errors.New("libclc was not found")
 
+const pathVariable = "SPV2NIR_LIBCLC"
+
+// The words that may stand in place of libclc's path.
 const (
-	pathVariable = "SPV2NIR_LIBCLC"
-	none         = "none"
-	system       = "system"
-	builtin      = "builtin"
+	System  = "system"  // the libclc that is installed
+	None    = "none"    // no math library at all
+	Builtin = "builtin" // package mathlib, and no libclc
 )
 
-// IsChosen reports whether a path, or if it is empty the variable SPV2NIR_LIBCLC, says that libclc or
-// nothing is to take the place of the built-in math library. The value "builtin" says that it is not.
-func IsChosen(path string) bool { return cmp.Or(path, os.Getenv(pathVariable), builtin) != builtin }
+// Choice returns path, or if that is empty what the variable SPV2NIR_LIBCLC says.
+func Choice(path string) string { return cmp.Or(path, os.Getenv(pathVariable)) }
 
 // Find returns the path of libclc's SPIR-V for modules with 32- or 64-bit pointers.
 //
@@ -30,10 +31,10 @@ func IsChosen(path string) bool { return cmp.Or(path, os.Getenv(pathVariable), b
 // or for "system", Find reads libclc.pc from the folders of pkg-config, and then looks in the usual places.
 func Find(path string, pointerBits int) (string, error) {
 	name := fileName(pointerBits)
-	switch chosen := cmp.Or(path, os.Getenv(pathVariable)); {
-	case chosen == none, chosen == builtin:
+	switch chosen := Choice(path); {
+	case chosen == None, chosen == Builtin:
 		return "", fmt.Errorf("%w: its path is set to %q", ErrNotFound, chosen)
-	case chosen == system:
+	case chosen == System:
 	case path != "":
 		return resolve(path, name)
 	case chosen != "":

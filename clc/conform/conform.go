@@ -1,8 +1,8 @@
 // Package conform proves the lowering of OpenCL.std and of the core conversions against the OpenCL
 // SPIR-V Environment specification, with no device and no C compiler.
 //
-// For each overload, [Run] builds a kernel in SPIR-V, compiles it as a driver would, with the real
-// libclc, executes it and compares the results with an independent reference. A driver can put its
+// For each overload, [Run] builds a kernel in SPIR-V, compiles it as a driver would,
+// executes it and compares the results with an independent reference. A driver can put its
 // own passes or its own device in the way: see [Options].
 //
 // An overload is named by its instruction, its types and whatever else sets it apart:
@@ -44,7 +44,7 @@ type Options struct {
 	// PointerBits is 32 or 64; 0 means 64.
 	PointerBits int
 
-	// Compile has the target, libclc and further passes. Its Jobs is how many overloads are tested at once.
+	// Compile has the target, the math library and further passes. Its Jobs is how many overloads are tested at once.
 	// Its KeepBuiltins is for an Execute that has its own math: [Interpret] refuses such a kernel.
 	Compile spv2nir.Options
 	// Transform, if set, changes each kernel after it is compiled. The result is validated.

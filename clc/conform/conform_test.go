@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/clc/conform"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
@@ -31,8 +32,14 @@ func requireConformance(t *testing.T, report *conform.Report) {
 
 // TestTargets is a cut through what the command tests whole: each side of each option, on the
 // instructions that it changes.
-func TestTargets(t *testing.T) {
-	libclc := &spv2nir.Libclc{Path: testenv.Libclc(t, 64)}
+func TestTargets(t *testing.T) { withEachLibrary(t, 64, testTargets) }
+
+func withEachLibrary(t *testing.T, pointerBits int, test func(*testing.T, *spv2nir.Libclc)) {
+	t.Run("mathlib", func(t *testing.T) { test(t, &spv2nir.Libclc{Path: clc.Builtin}) })
+	t.Run("libclc", func(t *testing.T) { test(t, &spv2nir.Libclc{Path: testenv.Libclc(t, pointerBits)}) })
+}
+
+func testTargets(t *testing.T, libclc *spv2nir.Libclc) {
 	onFloat := []string{"*.float", "*.float.private", "*.float2"}
 	tests := []struct {
 		name   string
@@ -45,6 +52,7 @@ func TestTargets(t *testing.T) {
 		{name: "flush", target: nir.Target{FlushDenormals: true}, names: onFloat},
 		{name: "flush and no fma", target: nir.Target{FlushDenormals: true, NoFMA: true}, names: onFloat[:2]},
 		{name: "native", target: nir.Target{Math: nir.NativeFmod | nir.NativeLdexp}, names: []string{"fmod", "ldexp"}},
+		{name: "hardware ops", target: nir.Target{Accuracy: nir.Accuracy{Exp2: 1, Log2: 1, Rcp: 1, Rsq: 1}}, names: onFloat[:2]},
 		{name: "native half math", target: nir.Target{Math: nir.NativeHalfMath}, names: []string{"half_*.float"}},
 		{
 			name: "back end", target: nir.Target{Lower: nir.LowerWideVectors | nir.LowerSmallBits | nir.LowerInt64 | nir.LowerConversions},
@@ -63,10 +71,12 @@ func TestTargets(t *testing.T) {
 }
 
 func TestPointersOf32Bits(t *testing.T) {
-	requireConformance(t, run(t, conform.Options{
-		Names: []string{"tan.double2", "remquo.float3.*", "v*.float3.*", "printf.ulong2", "prefetch.uint"}, PointerBits: 32,
-		Compile: spv2nir.Options{Libclc: &spv2nir.Libclc{Path: testenv.Libclc(t, 32)}},
-	}))
+	withEachLibrary(t, 32, func(t *testing.T, libclc *spv2nir.Libclc) {
+		requireConformance(t, run(t, conform.Options{
+			Names: []string{"tan.double2", "remquo.float3.*", "v*.float3.*", "printf.ulong2", "prefetch.uint"}, PointerBits: 32,
+			Compile: spv2nir.Options{Libclc: libclc},
+		}))
+	})
 }
 
 func statuses(report *conform.Report) map[string]conform.Status {
@@ -171,12 +181,11 @@ func TestCancel(t *testing.T) {
 }
 
 func BenchmarkFull(b *testing.B) {
-	libclc := &spv2nir.Libclc{Path: testenv.Libclc(b, 64)}
 	for _, name := range []string{"sin.float", "pow.double", "fract.float.*", "OpConvertFToS.float*.int*.rtp", "vstore_half.float.*", "s_mad_sat.int*"} {
 		b.Run(name, func(b *testing.B) {
 			inputs := 0
 			for b.Loop() {
-				report, err := conform.Run(b.Context(), conform.Options{Names: []string{name}, Full: true, Compile: spv2nir.Options{Libclc: libclc, Jobs: 1}})
+				report, err := conform.Run(b.Context(), conform.Options{Names: []string{name}, Full: true, Compile: spv2nir.Options{Jobs: 1}})
 				if err != nil {
 					b.Fatal(err)
 				}

@@ -21,8 +21,8 @@ type Launch struct {
 	Buffers [][]byte
 }
 
-// Interpret is the [Executor] that runs on the CPU, with package exec. It never lets that package's
-// own math stand in for libclc.
+// Interpret is the [Executor] that runs on the CPU, with package exec. It never lets the executor
+// supply a function that the kernel lacks.
 func Interpret(ctx context.Context, k *spv2nir.Kernel, l Launch) ([]byte, error) {
 	loaded, err := exec.Load(ctx, k.Shader, k.Name, exec.Options{})
 	if err != nil {

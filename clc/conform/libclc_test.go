@@ -5,12 +5,18 @@ import (
 	"testing"
 
 	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
 // TestRareFaultsOfLibclc has the inputs for which libclc is wrong that the default run may not draw.
 func TestRareFaultsOfLibclc(t *testing.T) {
+	t.Run("mathlib", func(t *testing.T) { testRareFaults(t, clc.Builtin) })
+	t.Run("libclc", func(t *testing.T) { testRareFaults(t, testenv.Libclc(t, 64)) })
+}
+
+func testRareFaults(t *testing.T, library string) {
 	tests := []struct {
 		overload string
 		flush    bool
@@ -26,7 +32,7 @@ func TestRareFaultsOfLibclc(t *testing.T) {
 		{"lgamma.float", false, []float64{-0x1.7bc03ep-68}},
 	}
 	s := suite{Options: Options{PointerBits: 64, Execute: Interpret}}
-	s.Compile.Libclc = &spv2nir.Libclc{Path: testenv.Libclc(t, 64)}
+	s.Compile.Libclc = &spv2nir.Libclc{Path: library}
 	for _, test := range tests {
 		o := find(t, test.overload)
 		one := sampler{sample: newSample(o.family, 1)}

@@ -3,8 +3,8 @@ package conform_test
 import (
 	"testing"
 
+	"github.com/spv2nir/spv2nir"
 	"github.com/spv2nir/spv2nir/clc/conform"
-	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -119,15 +119,15 @@ var faults = []struct {
 }
 
 // TestCatchesPlantedFaults runs each overload as it is, which must pass, and then with a fault.
-func TestCatchesPlantedFaults(t *testing.T) {
+func TestCatchesPlantedFaults(t *testing.T) { withEachLibrary(t, 64, testPlantedFaults) }
+
+func testPlantedFaults(t *testing.T, libclc *spv2nir.Libclc) {
 	for _, test := range faults {
 		t.Run(test.name, func(t *testing.T) {
 			o := conform.Options{Names: []string{test.overload}}
+			o.Compile.Libclc = libclc
 			o.Compile.Target.Math = nir.NativeFmod
 			sound := only(t, o)
-			if sound.Status == conform.Skipped {
-				testenv.Missing(t, "libclc", "libclc-15")
-			}
 			if sound.Status != conform.Passed {
 				t.Fatalf("without the fault: %+v", sound)
 			}

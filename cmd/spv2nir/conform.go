@@ -28,11 +28,11 @@ func conformCommand() *cobra.Command {
 		Use:   "conform [NAME...]",
 		Short: "Test the lowering of OpenCL.std and the conversions against the specification",
 		Long: `Conform builds a kernel for each overload of each OpenCL.std instruction and core conversion,
-lowers it with the real libclc, runs it and compares the results with an independent reference.
+lowers it as a driver would, runs it and compares the results with an independent reference.
 Bounds and edge cases are those of the OpenCL SPIR-V Environment specification, full profile.
 
 A NAME is an instruction (fmod), an overload (fmod.float4) or a pattern ('*.double').
-Overloads that need libclc are skipped if there is none.`,
+With --libclc, overloads that need libclc are skipped if there is none.`,
 		Example: `  spv2nir conform
   spv2nir conform sin 'vstore*' --html report.html
   spv2nir conform --no-fma --flush-denormals --lowerings all

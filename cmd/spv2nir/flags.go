@@ -79,6 +79,8 @@ func (f *buildFlags) addTarget(cmd *cobra.Command) {
 		set.Var(lowerings, "lowerings", "when lowering, rewrite all or some of: "+strings.Join(lowerings.names(), ", "))
 		set.Var((*addressesValue)(&t.Addresses), "addresses", fmt.Sprintf("for explicit-io, give spaces (%s) formats (%s)",
 			strings.Join(spaceNames, ", "), strings.Join(addressFormatNames(), ", ")))
+		set.Var((*accuracyValue)(&t.Accuracy), "accuracy", "let the math library use hardware ops that are within so many ULP: "+
+			strings.Join(approximateOps, ", "))
 		set.BoolVar(&t.NoPrintf, "no-printf", false, "printf prints nothing and returns -1")
 		set.BoolVar(&t.NoFMA, "no-fma", false, "the device has no fused multiply-add for float")
 		set.BoolVar(&t.FlushDenormals, "flush-denormals", false, "float arithmetic takes denormals for zero")

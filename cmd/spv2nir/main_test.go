@@ -49,6 +49,8 @@ func runScripts(t *testing.T, dir, libclc string) {
 
 func TestScripts(t *testing.T) { runScripts(t, "script", "none") }
 
+func TestScriptsWithMathlib(t *testing.T) { runScripts(t, "mathlib", "") }
+
 func TestScriptsWithLibclc(t *testing.T) { runScripts(t, "libclc", testenv.Libclc(t, 64)) }
 
 func TestDynamicStackBytes(t *testing.T) {

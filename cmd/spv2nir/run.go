@@ -129,7 +129,7 @@ func (f *runFlags) runAll(cmd *cobra.Command, launches []launch.Launch, r *launc
 		result := r.Run(cmd.Context(), &launches[i])
 		launches[i] = launch.Launch{} // frees its contents
 		if r.UsedOwnMath && !noted {
-			fmt.Fprintln(stderr, "spv2nir: libclc is missing or lacks a function, so the executor's own math stands in for it")
+			fmt.Fprintln(stderr, "spv2nir: libclc is missing or lacks a function, so the built-in math library stands in for it")
 		}
 		if err := out.Print(result); err != nil {
 			return err

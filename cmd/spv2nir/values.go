@@ -112,6 +112,42 @@ func (v *addressesValue) String() string {
 
 func (*addressesValue) Type() string { return "SPACE=FORMAT" }
 
+// An accuracyValue is a flag like "exp2=2,rcp=1".
+type accuracyValue nir.Accuracy
+
+var approximateOps = []string{"exp2", "log2", "rcp", "rsq"}
+
+// errors is in the order of approximateOps.
+func (v *accuracyValue) errors() []*uint8 { return []*uint8{&v.Exp2, &v.Log2, &v.Rcp, &v.Rsq} }
+
+func (v *accuracyValue) Set(list string) error {
+	for pair := range strings.SplitSeq(list, ",") {
+		name, number, _ := strings.Cut(pair, "=")
+		op, err := choose("approximate op", name, approximateOps)
+		if err != nil {
+			return err
+		}
+		ulps, err := strconv.ParseUint(number, 10, 8)
+		if err != nil || ulps == 0 {
+			return fmt.Errorf("expected 1 to 255 ULP, like %s=2", approximateOps[op])
+		}
+		*v.errors()[op] = uint8(ulps)
+	}
+	return nil
+}
+
+func (v *accuracyValue) String() string {
+	var pairs []string
+	for i, ulps := range v.errors() {
+		if *ulps != 0 {
+			pairs = append(pairs, fmt.Sprintf("%s=%d", approximateOps[i], *ulps))
+		}
+	}
+	return strings.Join(pairs, ",")
+}
+
+func (*accuracyValue) Type() string { return "OP=ULP" }
+
 // An amountValue is a flag for a positive number, which may end in K, M, G or T for a power of 1024.
 type amountValue int64
 

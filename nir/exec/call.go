@@ -121,10 +121,7 @@ func (d *decoder) callSite(v nir.Value, first int, callee *function, enter func(
 }
 
 func decodeCall(d *decoder, v nir.Value) {
-	if !v.Callee().HasBody() && d.supply(v) {
-		return
-	}
-	fn := d.function(v.Callee())
+	fn := d.function(d.definition(v.Callee()))
 	d.callSite(v, 0, fn, func(w *worker, site *callSite, on items) error { return site.call(w, fn, on) })
 }
 

@@ -30,6 +30,7 @@ type decoder struct {
 	addresses map[*nir.Variable]reg
 	arguments map[*nir.Variable]bool
 	namesakes map[string]int
+	supplied  map[*nir.Func]*nir.Func // the math library's functions, by their declarations
 	formats   map[*printf.Info]uint32
 	// anyFunction stands for the callee of an indirect call.
 	anyFunction function

@@ -17,8 +17,8 @@ import (
 
 // Options say how a kernel is loaded.
 type Options struct {
-	// Builtins lets the executor compute the functions of libclc that the shader calls but does
-	// not define. [Kernel.Builtins] tells whether it had to.
+	// Builtins lets the executor run package mathlib's functions for those that the shader calls but
+	// does not define. [Kernel.Builtins] tells whether it had to.
 	Builtins bool
 }
 

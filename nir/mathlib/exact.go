@@ -6,6 +6,7 @@ import (
 
 	"github.com/spv2nir/spv2nir/internal/floatir"
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/mathlib/internal/scalar"
 )
 
 // The functions here have every bit of their results prescribed.
@@ -128,7 +129,8 @@ func (c call) fma() nir.Value {
 	case c.Bits == 16:
 		return c.halfFMA()
 	}
-	return c.softFMA()
+	result, _ := laneByLane(c.Builder.Builder, scalar.Lookup("fma"), scalar.Options{Target: *c.Target}, c.x, c.y, c.z)
+	return result
 }
 
 // halfFMA computes in float, where the product is exact. The sum is rounded to odd, which keeps

@@ -124,6 +124,10 @@ func TestMath(t *testing.T) {
 					o.Libclc = &spv2nir.Libclc{Path: testenv.Libclc(t, bits)}
 					checkElementary(t, name, o, false)
 				})
+				t.Run("mathlib", func(t *testing.T) {
+					o.Libclc = &spv2nir.Libclc{Path: "builtin"}
+					checkElementary(t, name, o, false)
+				})
 				t.Run("own math", func(t *testing.T) {
 					o.Libclc = noLibclc.Libclc
 					checkElementary(t, name, o, true)
