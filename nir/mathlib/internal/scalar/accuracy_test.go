@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -195,7 +196,8 @@ func (j *judge) share(p point, want answer, got [2]uint64) float64 {
 
 // defined reports whether the form promises anything for these operands.
 func (j *judge) defined(operands [3]float64, want answer) bool {
-	if j.precision() == scalar.Half && math.Abs(operands[0]) > 1<<16 && strings.Contains(" sin cos tan sincos ", " "+j.fn.Name+" ") {
+	periodic := slices.Contains([]string{"sin", "cos", "tan", "sincos"}, j.fn.Name)
+	if periodic && j.precision() == scalar.Half && math.Abs(operands[0]) > 1<<16 {
 		return want.value.IsNaN()
 	}
 	for _, x := range append(operands[:], want.value.Float64()) {

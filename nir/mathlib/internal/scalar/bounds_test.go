@@ -61,11 +61,8 @@ type tolerance struct{ ulps, absolute float64 }
 
 // relaxedTolerance is the table for unsafe math optimizations, for implementations that are not derived.
 func relaxedTolerance(name string, x float64) tolerance {
-	within := func(domain float64) tolerance {
-		if math.Abs(x) > domain {
-			return tolerance{absolute: 2.001}
-		}
-		return tolerance{absolute: 0x1p-11}
+	within := func(domain float64) tolerance { // Beyond it the table sets no bound, and ours grows with x.
+		return tolerance{absolute: 0x1p-11 * max(1, math.Abs(x)/domain)}
 	}
 	switch name {
 	case "sin", "cos", "sincos":

@@ -21,11 +21,12 @@ func (e *emitter) log2ForPower(x nir.Value) nir.Value {
 	return fine.logarithm(&fine.base2, x, false)
 }
 
-// pow is powr of |x|. What differs, for a negative x and in place of powr's NaNs, is off the common path.
+// pow is powr of |x|. What differs, for a negative x and in place of powr's NaNs, is off the
+// common path. So is a denormal x, which powr may have taken for zero.
 func (e *emitter) pow(x, y nir.Value) nir.Value {
 	a := e.FAbs(x)
 	power := e.powr(a, y)
-	common := e.above(x, 0)
+	common := e.FGe(x, e.num(e.minNormal()))
 	if !e.finite {
 		common = e.IAnd(common, e.FEq(power, power))
 	}
