@@ -246,7 +246,7 @@ func (c precisionCase) check(t *testing.T, f floatCodec) {
 		%%x = OpLoad %%%[1]s %%at
 		%%r = OpExtInst %%%[1]s %%glsl %s %%x`, f.name, strings.Replace(c.name, "f:", f.name+":", 1))}
 	spvtest.Stages(t, k.Assemble(t), vtn.Options{}, func(stage string, shader *nir.Shader) {
-		kernel, err := exec.Load(t.Context(), shader, "", exec.Options{})
+		kernel, err := spvtest.Load(t, shader, exec.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -47,7 +47,7 @@ func (k compiledKernel) fails(t *testing.T, launch exec.Launch, kind error, text
 
 func failsToRun(t *testing.T, shader *nir.Shader, launch exec.Launch, kind error, text string) {
 	t.Helper()
-	kernel, err := exec.Load(t.Context(), shader, "", exec.Options{})
+	kernel, err := spvtest.Load(t, shader, exec.Options{})
 	if err == nil {
 		_, err = kernel.Run(t.Context(), launch)
 	}

@@ -138,7 +138,7 @@ func TestOpenCLThroughFloat(t *testing.T) {
 
 func expectRun(t *testing.T, shader *nir.Shader, options exec.Options, want string) {
 	t.Helper()
-	kernel, err := exec.Load(t.Context(), shader, "", options)
+	kernel, err := spvtest.Load(t, shader, options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,7 +40,7 @@ func printfKernel(funcs, body string) spvtest.Kernel {
 // printed runs a shader, and returns its text followed by "=" and the value of %r.
 func printed(t *testing.T, shader *nir.Shader) string {
 	t.Helper()
-	kernel, err := exec.Load(t.Context(), shader, "", exec.Options{})
+	kernel, err := spvtest.Load(t, shader, exec.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -82,14 +82,8 @@ func (s *scope) translate(ctx context.Context) (*nir.Shader, error) {
 	}
 	s.applyDefaults(kernels)
 	s.assemble(shader, kernels)
-	if testHookTranslated != nil {
-		testHookTranslated(s)
-	}
 	return shader, nil
 }
-
-// testHookTranslated lets tests learn which instructions they reach.
-var testHookTranslated func(*scope)
 
 // A job is one body to build: of a function as it is called, or as the kernel of an entry point.
 type job struct {

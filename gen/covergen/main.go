@@ -1,5 +1,6 @@
-// Covergen writes docs/coverage.md from the JSON grammar in SPIRV-Headers and the handlers in
-// package vtn. It fails if an instruction of OpenCL's core SPIR-V has no handler.
+// Covergen writes docs/coverage.md from the JSON grammar in SPIRV-Headers, the handlers in
+// package vtn, and what that package's tests translate and run. It fails if an instruction of
+// OpenCL's core SPIR-V has no handler.
 //
 // It runs in its own folder. The -grammar flag or SPIRV_GRAMMAR names the headers' include/spirv/unified1 folder.
 package main
@@ -34,15 +35,19 @@ func generate() error {
 	if err := cmp.Or(err, coreErr, openCLErr, glslErr); err != nil {
 		return err
 	}
-	c := newCoverage(core, handlers)
+	trials, err := runTests()
+	if err != nil {
+		return err
+	}
+	c := newCoverage(core, handlers, trials)
 	if missing := c.refusedOfOpenCL(); len(missing) > 0 {
 		return fmt.Errorf("these core instructions need a handler: %v", missing)
 	}
 	return os.WriteFile("../../docs/coverage.md", page([]section{
-		{"Opcodes", c.opcodes()},
-		{"OpenCL.std", c.extInsts("CLOp", openCL)},
-		{"GLSL.std.450", c.extInsts("GLSLOp", glsl)},
-		{"Capabilities", c.capabilities()},
-		{"Extensions", c.extensions()},
+		c.instructions(coreSet, "", core),
+		c.instructions(openCLSet, "CLOp", openCL),
+		c.instructions(glslSet, "GLSLOp", glsl),
+		c.capabilities(),
+		c.extensions(),
 	}), 0o644)
 }

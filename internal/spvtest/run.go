@@ -26,6 +26,7 @@ func Translate(tb testing.TB, module []byte, options vtn.Options) (*nir.Shader, 
 	if err := shader.Validate(); err != nil {
 		tb.Fatalf("%v\n%s", err, shader)
 	}
+	logTranslated(tb, module, options.Entry, shader)
 	return shader, nil
 }
 
@@ -67,7 +68,7 @@ func Stages(tb testing.TB, module []byte, options vtn.Options, run func(stage st
 // Run launches a shader's only kernel.
 func Run(tb testing.TB, shader *nir.Shader, launch exec.Launch) {
 	tb.Helper()
-	kernel, err := exec.Load(tb.Context(), shader, "", exec.Options{})
+	kernel, err := Load(tb, shader, exec.Options{})
 	if err == nil {
 		_, err = kernel.Run(tb.Context(), launch)
 	}
@@ -85,7 +86,8 @@ func (k Kernel) Expect(tb testing.TB, options vtn.Options, launch exec.Launch, w
 		tb.Helper()
 		out := make([]byte, len(expected))
 		launch.Args = []exec.Arg{exec.Buffer(out)}
-		if Run(tb, shader, launch); !bytes.Equal(out, expected) {
+		Run(tb, shader, launch)
+		if !bytes.Equal(out, expected) {
 			tb.Fatalf("%s: got % x\nwant % x (%s)\n%s", stage, out, expected, want, shader)
 		}
 	})
