@@ -1,0 +1,134 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
+
+// Ranges holds the known bits and the bounds of the integers in a function.
+//
+// One walk in dominance order applies to each instruction a transfer function of its op. The sources
+// are first narrowed by the branches that lead to the instruction, and a loop's phi gets a range that
+// is proven by induction. A range counts on the flags nsw and nuw, so it says nothing of a run that
+// breaks their promise.
+//
+// The result stays true while instructions are added, removed or replaced by equal ones, and while
+// edges are removed. It must be computed again after an instruction has moved or an edge was added.
+// The zero Ranges is ready for [Ranges.Compute], which reuses its storage.
+type Ranges struct {
+	flow      *nir.Flow
+	workgroup Workgroup
+	places    []int32 // by value: its place in known, anything, or 0 if it was not visited
+	known     []Range
+	guards    guards
+
+	// While induction tries a hypothesis, assumedPhi has the range assumed.
+	assumedPhi nir.Value
+	assumed    Range
+	operands   [lookAhead + 1]operands // by depth
+}
+
+// anything is the place of the values of which nothing is known. They are the most.
+const anything = -1
+
+// lookAhead is how many instructions deep a value that was not visited is followed.
+const lookAhead = 4
+
+// Compute analyzes f, given its flow and what is known of the work-groups that run it.
+func (r *Ranges) Compute(f *nir.Func, flow *nir.Flow, workgroup Workgroup) {
+	r.flow = flow
+	r.workgroup = workgroup
+	r.places = r.places[:0]
+	r.known = append(r.known[:0], Range{})
+	r.guards.compute(f, flow)
+	for b := range flow.Order() {
+		for v := range b.Values() {
+			r.visit(v)
+		}
+	}
+}
+
+// Of returns the range of v, which must have a result. For a view, that is the range of its lanes.
+func (r *Ranges) Of(v nir.Value) Range {
+	if r.place(v) == 0 && v.Op() != nir.Phi {
+		r.visit(v.Def())
+	}
+	return r.estimate(v, lookAhead)
+}
+
+// At returns the range that v has in the block b, where the branches that lead to b may tell more.
+func (r *Ranges) At(v nir.Value, b nir.Block) Range { return r.guarded(r.Of(v), v, b, lookAhead) }
+
+func (r *Ranges) place(v nir.Value) int32 {
+	if v.ID() >= len(r.places) {
+		return 0
+	}
+	return r.places[v.ID()]
+}
+
+// visit computes the range of v and keeps it.
+func (r *Ranges) visit(v nir.Value) {
+	var found Range
+	switch op := v.Op(); {
+	case op == nir.Phi:
+		found = r.ofPhi(v)
+	case op == nir.Vec || transferOf(op) != nil:
+		found = r.estimate(v, lookAhead)
+	default:
+		return
+	}
+	if have, need := len(r.places), v.Func().ValueBound(); have < need {
+		r.places = slices.Grow(r.places, need-have)[:need]
+		clear(r.places[have:])
+	}
+	if found == anyOf(v.Bits()) {
+		r.places[v.ID()] = anything
+		return
+	}
+	r.places[v.ID()] = int32(len(r.known))
+	r.known = append(r.known, found)
+}
+
+// estimate returns the range of v. It follows at most depth instructions that were not visited.
+func (r *Ranges) estimate(v nir.Value, depth int) Range {
+	op, place := v.Op(), r.place(v)
+	switch {
+	case op == nir.Const:
+		return unionOfLanes(v, func(i int) Range { return exactly(v.Bits(), v.ConstLane(i)) })
+	case op == nir.Vec && depth > 0 && (place == 0 || v.IsSwizzled()):
+		return unionOfLanes(v, func(i int) Range { return r.estimate(v.Src(v.Channel(i)), depth-1) })
+	case place > 0:
+		return r.known[place]
+	case place == anything:
+	case v.Def() == r.assumedPhi:
+		return r.assumed
+	case op.IsIntrinsic() && v.NumSrcs() == 0:
+		return unionOfLanes(v, func(i int) Range { return r.workgroup.rangeOf(op, v.Channel(i), v.Bits()) })
+	case depth > 0 && transferOf(op) != nil:
+		return r.transfer(v, depth)
+	}
+	return anyOf(v.Bits())
+}
+
+func unionOfLanes(v nir.Value, lane func(i int) Range) Range {
+	all := lane(0)
+	for i := 1; i < v.Lanes(); i++ {
+		all = all.union(lane(i))
+	}
+	return all
+}
+
+func (r *Ranges) transfer(v nir.Value, depth int) Range {
+	o := &r.operands[depth]
+	o.flags = v.Flags()
+	sources := [...]*Range{&o.x, &o.y, &o.z}
+	for i := range v.NumSrcs() {
+		*sources[i] = r.estimateAt(v.Src(i), v.Block(), depth-1)
+	}
+	return transfers[v.Op()](anyOf(v.Bits()), o).tightened()
+}
+
+func (r *Ranges) estimateAt(v nir.Value, b nir.Block, depth int) Range {
+	return r.guarded(r.estimate(v, depth), v, b, depth)
+}
