@@ -1093,3 +1093,44 @@ func (b *Builder) LoadNumSubgroups() Value {
 func (b *Builder) LoadNumEnqueuedSubgroups() Value {
 	return b.intrinsic(LoadNumEnqueuedSubgroups, Shape{}, nil)
 }
+
+// IMad is x*y + z, wrapping around.
+func (b *Builder) IMad(x, y, z Value) Value {
+	return b.ALU(IMad, x, y, z)
+}
+
+// IAdd3 is x + y + z, wrapping around.
+func (b *Builder) IAdd3(x, y, z Value) Value {
+	return b.ALU(IAdd3, x, y, z)
+}
+
+// IShlAdd is (x << count) + y, with count modulo 32.
+func (b *Builder) IShlAdd(x, count, y Value) Value {
+	return b.ALU(IShlAdd, x, count, y)
+}
+
+// UMadWide adds to z the whole product of two unsigned words.
+func (b *Builder) UMadWide(x, y, z Value) Value {
+	return b.ALU(UMadWide, x, y, z)
+}
+
+// IMadWide adds to z the whole product of two signed words.
+func (b *Builder) IMadWide(x, y, z Value) Value {
+	return b.ALU(IMadWide, x, y, z)
+}
+
+// UBitfieldExtract is the lowest count bits of x >> offset. Both numbers are taken modulo 32.
+func (b *Builder) UBitfieldExtract(x, offset, count Value) Value {
+	return b.ALU(UBitfieldExtract, x, offset, count)
+}
+
+// IBitfieldExtract is the lowest count bits of the signed x >> offset, sign-extended; no bits give
+// 0. Both numbers are taken modulo 32.
+func (b *Builder) IBitfieldExtract(x, offset, count Value) Value {
+	return b.ALU(IBitfieldExtract, x, offset, count)
+}
+
+// ByteSwap reverses the order of the four bytes.
+func (b *Builder) ByteSwap(x Value) Value {
+	return b.ALU(ByteSwap, x)
+}

@@ -82,6 +82,10 @@ func (op Op) String() string {
 // All such ops but [Vec] work lane by lane.
 func (op Op) IsALU() bool { return ops[op].kind == kindALU }
 
+// IsFused reports whether op is an integer op that does the work of several, from [IMad] to [ByteSwap].
+// Only the passes combine and fuse make them, and not for a target with [LowerFusedOps].
+func (op Op) IsFused() bool { return IMad <= op && op <= ByteSwap }
+
 // IsDeref reports whether op makes a typed pointer, with a [Value.Mode] and a [Value.Type].
 func (op Op) IsDeref() bool { return DerefVar <= op && op <= DerefConvert }
 

@@ -793,6 +793,23 @@ const (
 	LoadNumSubgroups
 	// LoadNumEnqueuedSubgroups is the number of sub-groups in a whole work-group.
 	LoadNumEnqueuedSubgroups
+	// IMad is x*y + z, wrapping around.
+	IMad
+	// IAdd3 is x + y + z, wrapping around.
+	IAdd3
+	// IShlAdd is (x << count) + y, with count modulo 32.
+	IShlAdd
+	// UMadWide adds to z the whole product of two unsigned words.
+	UMadWide
+	// IMadWide adds to z the whole product of two signed words.
+	IMadWide
+	// UBitfieldExtract is the lowest count bits of x >> offset. Both numbers are taken modulo 32.
+	UBitfieldExtract
+	// IBitfieldExtract is the lowest count bits of the signed x >> offset, sign-extended; no bits give
+	// 0. Both numbers are taken modulo 32.
+	IBitfieldExtract
+	// ByteSwap reverses the order of the four bytes.
+	ByteSwap
 
 	// opBound is one more than the greatest Op.
 	opBound = iota
@@ -1136,6 +1153,14 @@ var ops = [opBound]opInfo{
 	LoadSubgroupMaxSize:                                      {name: "load_subgroup_max_size", kind: kindIntrinsic, traits: removable | reorderable, features: FeatureSubgroups, uniformity: UniformAsSources, cost: 1, result: operand{ClassInt, 32, 1}},
 	LoadNumSubgroups:                                         {name: "load_num_subgroups", kind: kindIntrinsic, traits: removable | reorderable, features: FeatureSubgroups, uniformity: UniformAsSources, cost: 1, result: operand{ClassInt, 32, 1}},
 	LoadNumEnqueuedSubgroups:                                 {name: "load_num_enqueued_subgroups", kind: kindIntrinsic, traits: removable | reorderable, features: FeatureSubgroups, uniformity: UniformAsSources, cost: 1, result: operand{ClassInt, 32, 1}},
+	IMad:                                                     {name: "imad", kind: kindALU, traits: removable | reorderable | commutative, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
+	IAdd3:                                                    {name: "iadd3", kind: kindALU, traits: removable | reorderable | commutative, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
+	IShlAdd:                                                  {name: "ishl_add", kind: kindALU, traits: removable | reorderable, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
+	UMadWide:                                                 {name: "umad_wide", kind: kindALU, traits: removable | reorderable | commutative, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 64, same}}, result: operand{ClassInt, 64, same}},
+	IMadWide:                                                 {name: "imad_wide", kind: kindALU, traits: removable | reorderable | commutative, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 64, same}}, result: operand{ClassInt, 64, same}},
+	UBitfieldExtract:                                         {name: "ubitfield_extract", kind: kindALU, traits: removable | reorderable, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
+	IBitfieldExtract:                                         {name: "ibitfield_extract", kind: kindALU, traits: removable | reorderable, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
+	ByteSwap:                                                 {name: "byte_swap", kind: kindALU, traits: removable | reorderable, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
 }
 
 // checkRule applies the rule that v's row names, if any.

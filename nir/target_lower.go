@@ -10,9 +10,10 @@ const (
 	LowerInt64                             // arithmetic on 64-bit integers
 	LowerConversions                       // conversions that saturate or have a rounding mode
 	LowerWorkItems                         // work-item built-ins that follow from the few that hardware has
+	LowerFusedOps                          // the integer ops that do the work of several: see [Op.IsFused]
 )
 
-var loweringsEnum = enum{set: true, names: []string{"wide-vectors", "small-bits", "int64", "conversions", "work-items"}}
+var loweringsEnum = enum{set: true, names: []string{"wide-vectors", "small-bits", "int64", "conversions", "work-items", "fused-ops"}}
 
 // String returns the lowerings' names, joined by "|".
 func (l Lowerings) String() string { return loweringsEnum.format(uint32(l)) }
@@ -38,6 +39,9 @@ func loweringsOf(op Op, srcBits, bits int) (l Lowerings) {
 	}
 	if srcBits == 64 && op.SrcClass(0) != ClassFloat || bits == 64 && op.ResultClass() != ClassFloat {
 		l |= LowerInt64
+	}
+	if op.IsFused() {
+		l |= LowerFusedOps
 	}
 	if op == I2U || op == U2I {
 		l |= LowerConversions

@@ -40,7 +40,7 @@ func prepare(ctx context.Context, s *nir.Shader, o Options) (*program, error) {
 		nir.Lower(f, nir.Printf, p.lowerPrintf)
 	}
 	p.unwrapKernels()
-	if err := run("optimize"); err != nil {
+	if err := run("lower-fused-ops", "optimize"); err != nil {
 		return nil, err
 	}
 	inlined, err := p.inline(o.Limits.OrDefault().Instructions)

@@ -190,6 +190,22 @@ func (f Func) run(b *Batch) {
 		f.runB2I(b)
 	case nir.B2F:
 		f.runB2F(b)
+	case nir.IMad:
+		f.runIMad(b)
+	case nir.IAdd3:
+		f.runIAdd3(b)
+	case nir.IShlAdd:
+		f.runIShlAdd(b)
+	case nir.UMadWide:
+		f.runUMadWide(b)
+	case nir.IMadWide:
+		f.runIMadWide(b)
+	case nir.UBitfieldExtract:
+		f.runUBitfieldExtract(b)
+	case nir.IBitfieldExtract:
+		f.runIBitfieldExtract(b)
+	case nir.ByteSwap:
+		f.runByteSwap(b)
 	default:
 		panic("alu: " + f.op.String() + " does not work lane by lane")
 	}
@@ -1429,5 +1445,91 @@ func (f Func) runB2F(b *Batch) {
 	mask := f.to.mask()
 	for _, i := range b.Items {
 		dst[i] = b2f(f, x[i]) & mask
+	}
+}
+
+func (f Func) runIMad(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	y := b.Y[:len(dst)]
+	z := b.Z[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = imad(f.from, x[i], y[i], z[i]) & mask
+	}
+}
+
+func (f Func) runIAdd3(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	y := b.Y[:len(dst)]
+	z := b.Z[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = iadd3(f.from, x[i], y[i], z[i]) & mask
+	}
+}
+
+func (f Func) runIShlAdd(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	y := b.Y[:len(dst)]
+	z := b.Z[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = ishlAdd(f.from, x[i], y[i], z[i]) & mask
+	}
+}
+
+func (f Func) runUMadWide(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	y := b.Y[:len(dst)]
+	z := b.Z[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = umadWide(f.from, x[i], y[i], z[i]) & mask
+	}
+}
+
+func (f Func) runIMadWide(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	y := b.Y[:len(dst)]
+	z := b.Z[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = imadWide(f.from, x[i], y[i], z[i]) & mask
+	}
+}
+
+func (f Func) runUBitfieldExtract(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	y := b.Y[:len(dst)]
+	z := b.Z[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = ubitfieldExtract(f.from, x[i], y[i], z[i]) & mask
+	}
+}
+
+func (f Func) runIBitfieldExtract(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	y := b.Y[:len(dst)]
+	z := b.Z[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = ibitfieldExtract(f.from, x[i], y[i], z[i]) & mask
+	}
+}
+
+func (f Func) runByteSwap(b *Batch) {
+	dst := b.Dst
+	x := b.X[:len(dst)]
+	mask := f.to.mask()
+	for _, i := range b.Items {
+		dst[i] = byteSwap(f.from, x[i]) & mask
 	}
 }

@@ -1,6 +1,7 @@
 package pass_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"iter"
@@ -36,6 +37,8 @@ func aluCases() iter.Seq[aluCase] {
 	for op := range nir.Ops() {
 		switch {
 		case !op.IsALU() || slices.Contains([]nir.Op{nir.Vec, nir.Pack64, nir.Unpack64Low, nir.Unpack64High}, op):
+		case op.IsFused():
+			cases = append(cases, aluCase{op, 0, 32, op.ResultBits()})
 		case op == nir.BCSel:
 			cases = append(cases, aluCase{op, 0, 8, 8}, aluCase{op, 0, 64, 64})
 		case !op.IsConversion():
@@ -61,12 +64,7 @@ func (c aluCase) build() *nir.Func {
 	b := nir.AtEnd(f.NewBlock())
 	var srcs []nir.Value
 	for i := range c.op.NumSrcs() {
-		bits := c.from
-		if i == 1 && slices.Contains([]nir.Op{nir.IShl, nir.IShr, nir.UShr, nir.URol, nir.Ldexp}, c.op) {
-			bits = 32
-		} else if c.op.SrcClass(i) == nir.ClassBool {
-			bits = 1
-		}
+		bits := cmp.Or(c.op.SrcBits(i), c.from)
 		f.Params = append(f.Params, nir.Param{Type: nir.ShapeType(nir.ShapeOf(bits, 1))})
 		srcs = append(srcs, b.LoadParam(i))
 	}

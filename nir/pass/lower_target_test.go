@@ -12,7 +12,7 @@ import (
 	"github.com/spv2nir/spv2nir/nir/pass"
 )
 
-const everyLowering = nir.LowerWideVectors | nir.LowerSmallBits | nir.LowerInt64 | nir.LowerConversions | nir.LowerWorkItems
+const everyLowering = nir.LowerWideVectors | nir.LowerSmallBits | nir.LowerInt64 | nir.LowerConversions | nir.LowerWorkItems | nir.LowerFusedOps
 
 // A targetLowering comes with its own account of what must be gone afterwards.
 type targetLowering struct {
@@ -22,6 +22,11 @@ type targetLowering struct {
 
 // In the order in which Lower applies them.
 var targetLowerings = []targetLowering{
+	{nir.LowerFusedOps, func(v nir.Value) bool {
+		return slices.Contains([]nir.Op{
+			nir.IMad, nir.IAdd3, nir.IShlAdd, nir.UMadWide, nir.IMadWide, nir.UBitfieldExtract, nir.IBitfieldExtract, nir.ByteSwap,
+		}, v.Op())
+	}},
 	{nir.LowerWorkItems, func(v nir.Value) bool {
 		return slices.Contains([]nir.Op{
 			nir.LoadGlobalID, nir.LoadGlobalIndex, nir.LoadLocalIndex, nir.LoadWorkgroupSize,

@@ -29,18 +29,21 @@ var forTarget = sequence(
 
 var gpu = sequence(
 	selfContained,
-	always("check-features"),
+	always("check-features", "lower-work-items", "fold-workgroup-size"),
+	when(lowersIntegers, "combine", "divide-by-constants"), // while they are still whole
 	askedLowerings(),
-	always("explicit-io", "optimize", "scalarize", "optimize"),
+	always("explicit-io", "optimize", "scalarize", "combine", "reassociate", "divide-by-constants", "gvn"),
 	always("structurize"),
 	when(hasLocals, "explicit-io"), // past its budget, the structurizer passes values through memory
 	askedLowerings(),
-	always("scalarize", "dce"),
+	always("scalarize", "fuse", "dce"),
 )
 
 func hasPrintf(j *job.Job) bool { return len(j.Shader.Printfs) > 0 }
 
 func asksForAny(j *job.Job) bool { return j.Target.Lower != 0 }
+
+func lowersIntegers(j *job.Job) bool { return j.Target.Lower&(nir.LowerInt64|nir.LowerSmallBits) != 0 }
 
 func hasLocals(j *job.Job) bool {
 	return slices.ContainsFunc(j.Shader.Funcs, func(f *nir.Func) bool { return len(f.Locals()) > 0 })

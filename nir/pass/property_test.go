@@ -19,6 +19,7 @@ var seedScale = flag.Uint64("seed-scale", 1, "multiply the number of random prog
 var optimizations = []string{
 	"inline", "remove-unused", "optimize", "split-copies", "split-vars", "vars-to-ssa", "derefs",
 	"copy-prop", "constant-fold", "algebraic", "cse", "dce", "clean-cfg",
+	"combine", "reassociate", "divide-by-constants", "gvn",
 }
 
 // randomPrograms make kernels that take an input and an output buffer. Besides the general ones

@@ -47,7 +47,15 @@ var basics = []Pass{
 	row("clean-cfg", onFuncs(opt.CleanCFG), Explicit|Scalar, "bypasses empty blocks, merges blocks, and turns a small if into selects"),
 }
 
-var valuePasses = []Pass{}
+var valuePasses = []Pass{
+	row("fold-workgroup-size", onFuncs(opt.FoldWorkgroupSize), Explicit|Structured, "puts a required work-group size in place of the built-ins that follow from it"),
+	row("combine", onFuncs(opt.Combine), Explicit, "optimizes with known bits and ranges too: narrows to 32 bits, and finds rotations, bit selects and byte swaps"),
+	row("reassociate", onFuncs(opt.Reassociate), Explicit, "combines, and regroups sums so that constants, loop invariants and common parts meet"),
+	row("divide-by-constants", onFuncs(opt.DivideByConstants), Explicit, "multiplies by a reciprocal in place of an integer division or remainder by a constant"),
+	row("gvn", onFuncs(opt.NumberValues), anyForm, "shares equal phis, and equal instructions that differ in their promises or lie on different paths"),
+	row("contract", onFuncs(opt.Contract), anyForm, "fuses a float multiplication with an addition, where the flags allow it"),
+	row("fuse", onFuncs(opt.Fuse), anyForm, "contracts, and makes integer multiply-adds, sums of three and bit-field extractions"),
+}
 
 var memoryPasses = []Pass{}
 
@@ -64,6 +72,7 @@ var lowerings = []struct {
 	asked nir.Lowerings
 	Pass
 }{
+	{nir.LowerFusedOps, row("lower-fused-ops", onShader(lower.FusedOps), anyForm, "takes apart the integer ops that do the work of several")},
 	{nir.LowerWorkItems, row("lower-work-items", onShader(lower.WorkItems), Explicit|Structured, "computes work-item built-ins from the few that hardware has")},
 	{nir.LowerConversions, row("lower-conversions", onShader(lower.Conversions), anyForm, "rewrites conversions that saturate or have a rounding mode")},
 	{nir.LowerSmallBits, row("lower-small-bits", onShader(lower.SmallBits), Explicit|Scalar, "does arithmetic on 8 and 16 bits in 32")},

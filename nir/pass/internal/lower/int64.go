@@ -11,6 +11,7 @@ func Int64(j *job.Job) error {
 	return rewriteAll(j, func(r *rewriter) {
 		r.switches(func(bits int) bool { return bits == 64 }, numberCases)
 		r.each(func(v nir.Value) bool { return isQualifiedConversion(v) && isInt64Arithmetic(v) }, plainConversion)
+		r.each(func(v nir.Value) bool { return isFused(v) && isInt64Arithmetic(v) }, splitFused)
 		r.each(isInt64Arithmetic, onHalves)
 	})
 }

@@ -1,128 +1,87 @@
 package opt
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/rules"
+)
 
-// A rule returns something simpler that computes what v does, or keep. No rule undoes another's work.
-// It finds a constant source of a commutative op in second place.
-type rule func(s *simplifier, v nir.Value) nir.Value
+// Combine is [Optimize] with the rules that need ranges, or that build ops which a target may lack.
+func Combine(f *nir.Func, j *job.Job) bool { return optimize(f, j, combining) }
 
-var rules = [nir.MaxOps]rule{
-	nir.BCSel: simplifySelect,
+const combining = allSteps | rangeSteps | stepSet(rules.Combine)<<ruleShift
 
-	nir.IAdd: simplifyAdd,
-	nir.ISub: simplifySub,
-	nir.IMul: simplifyMul,
-	nir.IDiv: simplifyIDiv,
-	nir.UDiv: simplifyUDiv,
-	nir.UMod: simplifyUMod,
-	nir.INeg: undoesItself,
-	nir.IMin: ofEqualSources,
-	nir.IMax: ofEqualSources,
-	nir.UMin: ofEqualSources,
-	nir.UMax: ofEqualSources,
-
-	nir.INot: simplifyNot,
-	nir.IAnd: simplifyAnd,
-	nir.IOr:  simplifyOr,
-	nir.IXor: simplifyXor,
-	nir.IShl: simplifyShift,
-	nir.IShr: simplifyShift,
-	nir.UShr: simplifyShift,
-	nir.URol: simplifyShift,
-
-	nir.IEq: simplifyEquality,
-	nir.INe: simplifyEquality,
-	nir.ILt: simplifyOrder,
-	nir.IGe: simplifyOrder,
-	nir.ULt: simplifyOrder,
-	nir.UGe: simplifyOrder,
-
-	nir.I2I:          simplifyResize,
-	nir.U2U:          simplifyResize,
-	nir.Pack64:       simplifyPack,
-	nir.Unpack64Low:  simplifyUnpack,
-	nir.Unpack64High: simplifyUnpack,
-
-	nir.FNeg: undoesItself,
-	nir.FAbs: simplifyFAbs,
-	nir.FAdd: simplifyFAdd,
-	nir.FSub: simplifyFSub,
-	nir.FMul: simplifyFMul,
-	nir.FDiv: simplifyFDiv,
-	nir.FFma: simplifyFFma,
-	nir.F2F:  simplifyF2F,
+// Reassociate is [Combine] with the rules that regroup sums and products.
+func Reassociate(f *nir.Func, j *job.Job) bool {
+	return optimize(f, j, combining|stepsOf(rules.Reassociate))
 }
 
-func (s *simplifier) algebraic(v nir.Value) nir.Value {
-	op := v.Op()
-	if op.IsCommutative() {
-		if x, y := v.Src(0), v.Src(1); x.Op() == nir.Const && y.Op() != nir.Const {
-			s.setSrc(v, 0, y)
-			s.setSrc(v, 1, x)
+// DivideByConstants multiplies by a reciprocal in place of each integer division or remainder by a constant.
+func DivideByConstants(f *nir.Func, j *job.Job) (changed bool) {
+	if !dividesByConstant(f) {
+		return false
+	}
+	changed = optimize(f, j, combining|stepsOf(rules.Remainders))
+	changed = NumberValues(f, j) || changed // the program's own x/d*d may have wrap flags
+	return optimize(f, j, combining|stepsOf(rules.Remainders|rules.Quotients)) || changed
+}
+
+func dividesByConstant(f *nir.Func) bool {
+	for v := range f.Values() {
+		op := v.Op()
+		if op.IsALU() && op.ResultClass() == nir.ClassInt && op.Cost() >= nir.UDiv.Cost() && v.Src(1).Op() == nir.Const {
+			return true
 		}
 	}
-	if rule := rules[op]; rule != nil {
-		return rule(s, v)
+	return false
+}
+
+// Contract fuses float multiplications with the additions that use them, where the flags allow it.
+func Contract(f *nir.Func, j *job.Job) bool { return applyOnly(f, j, rules.Contract) }
+
+// Fuse is [Contract], and also makes the integer ops that do the work of several.
+func Fuse(f *nir.Func, j *job.Job) bool { return applyOnly(f, j, rules.Contract|rules.Fuse) }
+
+// applyOnly changes no edge, and so keeps a function structured.
+func applyOnly(f *nir.Func, j *job.Job, sets rules.Sets) bool {
+	if simplify(f, j, stepsOf(sets)|cseSteps) == untouched {
+		return false
 	}
-	return keep
+	RemoveDeadCode(f, j)
+	return true
 }
 
-// isInt reports whether every lane of x is the constant n, sign-extended.
-func isInt(x nir.Value, n int64) bool {
-	have, ok := x.Int()
-	return ok && have == n
-}
-
-// like returns a constant of v's shape with the given bits in every lane.
-func (s *simplifier) like(v nir.Value, bits uint64) nir.Value {
-	return s.Const(v.Bits(), bits).Splat(v.Lanes())
-}
-
-func undoesItself(_ *simplifier, v nir.Value) nir.Value {
-	if x := v.Src(0); x.Op() == v.Op() {
-		return x.Src(0)
+// rewrite applies the first algebraic rule that fits v. The basic rules end by themselves. All
+// others draw on the budget, so that even rules that undid each other's work would end.
+func (s *simplifier) rewrite(v nir.Value) nir.Value {
+	if rules.Order(v) {
+		s.changed = true
 	}
-	return keep
+	with := s.rewriter.Rewrite(&s.Builder, v)
+	if with != keep && s.steps.needFacts() && !s.j.Spend(1) {
+		s.rewriter.Sets &= rules.Basic
+	}
+	return with
 }
 
-func ofEqualSources(_ *simplifier, v nir.Value) nir.Value {
-	if v.Src(0) == v.Src(1) {
-		return v.Src(0)
+// foldByRange replaces v by a constant if its range has just one integer.
+func (s *simplifier) foldByRange(v nir.Value) nir.Value {
+	if v.Op() == nir.Vec || v.Op() == nir.Mov || v.Op().ResultClass() == nir.ClassFloat {
+		return keep
 	}
-	return keep
+	only, ok := s.facts.ranges().Of(v).Const()
+	if !ok {
+		return keep
+	}
+	return s.Const(v.Bits(), only).Splat(v.Lanes())
 }
 
-func simplifySelect(s *simplifier, v nir.Value) nir.Value {
-	cond, x, y := v.Src(0), v.Src(1), v.Src(2)
-	switch {
-	case isInt(cond, 0) || x == y || x.Op() == nir.Undef:
-		return y
-	case isInt(cond, -1) || y.Op() == nir.Undef:
-		return x
-	case cond.Op() == nir.INot:
-		return s.BCSel(cond.Src(0), y, x)
-	case x.Op() == nir.BCSel && x.Src(0) == cond:
-		return s.BCSel(cond, x.Src(1), y)
-	case y.Op() == nir.BCSel && y.Src(0) == cond:
-		return s.BCSel(cond, x, y.Src(2))
-	case v.Bits() == 1:
-		return s.selectTruth(cond, x, y)
-	case isInt(x, 1) && isInt(y, 0):
-		return s.B2I(cond, v.Bits())
+// decideBranch gives a branch a constant condition, if the branches that lead to it have decided it.
+func (s *simplifier) decideBranch(branch nir.Value) {
+	cond := branch.Src(0)
+	if truth, ok := s.facts.Range(cond, branch.Block()).Const(); ok && cond.Op() != nir.Const {
+		s.setSrc(branch, 0, nir.Before(branch).Const(1, truth))
 	}
-	return keep
-}
-
-func (s *simplifier) selectTruth(cond, x, y nir.Value) nir.Value {
-	switch {
-	case isInt(x, -1) || x == cond:
-		return s.IOr(cond, y)
-	case isInt(y, 0) || y == cond:
-		return s.IAnd(cond, x)
-	case isInt(x, 0) && isInt(y, -1):
-		return s.INot(cond)
-	}
-	return keep
 }
 
 // dropNegation swaps the targets of a branch on a negation.

@@ -11,22 +11,36 @@ func (s *simplifier) reuse(v nir.Value) nir.Value {
 	if !op.IsPure() && (op != nir.LoadDeref || v.Src(0).Mode()&nir.ReadOnlyModes == 0 || v.IsVolatile()) {
 		return keep
 	}
-	slot := s.available.find(v)
-	if slot.id != 0 {
-		earlier := v.Func().Value(int(slot.id))
-		switch {
-		case earlier.Block() == v.Block():
-			return earlier
-		case op.IsConvergent(): // other work-items may take part there
-		case s.flow.Dominates(earlier.Block(), v.Block()):
-			return earlier
-		case v.NumSrcs() == 0: // constants and the like can be anywhere
-			nir.AtEnd(v.Func().Entry()).Move(earlier)
-			return earlier
-		}
+	alike := nir.Value.Alike
+	if s.steps&numberSteps != 0 {
+		alike = alikeButForPromises
 	}
-	slot.id = int32(v.ID())
-	return keep
+	slot := s.available.find(v, alike)
+	earlier := v.Func().Value(int(slot.id))
+	if earlier == keep || !s.makeAvailable(earlier, v) {
+		slot.id = int32(v.ID())
+		return keep
+	}
+	if earlier.Flags() != v.Flags() {
+		earlier.SetFlags(commonFlags(earlier.Flags(), v.Flags()))
+	}
+	return earlier
+}
+
+// makeAvailable reports whether earlier can stand for v, and moves it if that takes it.
+func (s *simplifier) makeAvailable(earlier, v nir.Value) bool {
+	switch {
+	case earlier.Block() == v.Block():
+		return true
+	case v.Op().IsConvergent(): // other work-items may take part there
+		return false
+	case s.flow.Dominates(earlier.Block(), v.Block()):
+		return true
+	case v.NumSrcs() == 0: // constants and the like can be anywhere
+		nir.AtEnd(v.Func().Entry()).Move(earlier)
+		return true
+	}
+	return s.steps&numberSteps != 0 && s.hoistForBoth(earlier, v)
 }
 
 // A valueTable holds the latest of each set of instructions that are alike, by open addressing.
@@ -45,8 +59,8 @@ func (t *valueTable) reset() { t.slots, t.used = side.Zeroed(t.slots, 64), 0 }
 // maxProbes bounds a search, so that instructions made to collide are forgotten and cost no more than others.
 const maxProbes = 64
 
-// find returns the slot of an instruction like v, or an empty one that the caller must fill.
-func (t *valueTable) find(v nir.Value) *valueSlot {
+// find returns the slot of an instruction like v, or an empty one for the caller to fill.
+func (t *valueTable) find(v nir.Value, alike func(v, w nir.Value) bool) *valueSlot {
 	if 2*t.used >= len(t.slots) {
 		t.grow()
 	}
@@ -58,10 +72,15 @@ func (t *valueTable) find(v nir.Value) *valueSlot {
 			t.used++
 			return slot
 		}
-		if slot.hash == hash && v.Alike(v.Func().Value(int(slot.id))) {
+		if slot.hash == hash && alike(v, v.Func().Value(int(slot.id))) {
 			return slot
 		}
 	}
+}
+
+// lookUp returns an instruction like v, or keep.
+func (t *valueTable) lookUp(v nir.Value) nir.Value {
+	return v.Func().Value(int(t.find(v, nir.Value.Alike).id))
 }
 
 func (t *valueTable) grow() {

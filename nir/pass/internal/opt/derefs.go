@@ -92,3 +92,9 @@ func (s *simplifier) modeIs(v nir.Value) nir.Value {
 	}
 	return keep
 }
+
+// isInt reports whether every lane of x is the constant n, sign-extended.
+func isInt(x nir.Value, n int64) bool {
+	have, ok := x.Int()
+	return ok && have == n
+}

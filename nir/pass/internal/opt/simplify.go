@@ -3,22 +3,35 @@ package opt
 import (
 	"github.com/spv2nir/spv2nir/internal/side"
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/analysis"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/rules"
 )
 
 // A stepSet chooses among the passes that look at one instruction at a time. They share one walk
 // over the function, in which each sees at once what the others have done.
-type stepSet uint8
+// Its high byte is the sets of algebraic rules.
+type stepSet uint16
 
 const (
 	copySteps stepSet = 1 << iota
 	constantSteps
-	algebraicSteps
 	derefSteps
 	cseSteps
+	rangeSteps  // what [Combine] does besides applying rules
+	numberSteps // what [NumberValues] does besides cseSteps
 
-	allSteps = 1<<iota - 1
+	ruleShift      = 8
+	algebraicSteps = stepSet(rules.Basic) << ruleShift
+
+	allSteps = copySteps | constantSteps | derefSteps | cseSteps | algebraicSteps
 )
+
+func stepsOf(sets rules.Sets) stepSet { return stepSet(sets) << ruleShift }
+
+func (steps stepSet) rules() rules.Sets { return rules.Sets(steps >> ruleShift) }
+
+func (steps stepSet) needFacts() bool { return steps.rules()&^rules.Basic != 0 }
 
 // PropagateCopies reads past movs, vecs and swizzles, and drops phis that have one value.
 func PropagateCopies(f *nir.Func, j *job.Job) bool { return simplify(f, j, copySteps) != untouched }
@@ -49,8 +62,16 @@ type simplifier struct {
 	exits     []int32 // by block: the only block it can go to, anyExit, or 0 if it is dead or not yet visited
 	loopPhis  []int32
 	available valueTable
+	rewriter  rules.Rewriter
+	facts     facts // only if the steps need them
+
+	// Only for numberSteps.
+	postDominators *analysis.PostDominators
+	loops          *analysis.Loops
+	phis           map[phiKey][]nir.Value
 
 	changed  bool
+	revisit  bool // something has changed that the walk had passed
 	cutEdges bool
 }
 
@@ -72,7 +93,7 @@ func simplify(f *nir.Func, j *job.Job, steps stepSet) outcome {
 		f.RemoveUnreachable(j.Flow())
 	}
 	switch {
-	case replacedPhis || s.cutEdges:
+	case replacedPhis || s.cutEdges || s.revisit:
 		return unsettled
 	case s.changed:
 		return touched
@@ -89,7 +110,17 @@ func (s *simplifier) reset(f *nir.Func, j *job.Job, steps stepSet) {
 	s.loopPhis = s.loopPhis[:0]
 	s.available.reset()
 	s.changed = false
+	s.revisit = false
 	s.cutEdges = false
+	s.rewriter = rules.Rewriter{Sets: steps.rules(), Mode: s.mode, Target: j, Facts: &s.facts}
+	if steps.needFacts() {
+		s.facts.reset(f, s)
+	}
+	if steps&numberSteps != 0 {
+		s.postDominators = j.PostDominators()
+		s.loops = j.Loops()
+		s.phis = map[phiKey][]nir.Value{}
+	}
 }
 
 // mayRun reports whether control can still get to b, given the branches that have been folded.
@@ -121,8 +152,7 @@ func (s *simplifier) block(b nir.Block) {
 			v = v.Next()
 			continue
 		}
-		replace(&s.Builder, v, with)
-		s.changed = true
+		s.replace(v, with)
 		if prev == keep { // either way, go on with what the step has added
 			v = b.First()
 		} else {
@@ -142,7 +172,7 @@ func (s *simplifier) instruction(v nir.Value) (with nir.Value) {
 	case op.IsALU():
 		with = s.alu(v)
 	case op == nir.Phi:
-		return s.phi(v)
+		return s.anyPhi(v)
 	case op == nir.Const:
 	default:
 		if s.steps&derefSteps != 0 {
@@ -165,13 +195,34 @@ func (s *simplifier) alu(v nir.Value) (with nir.Value) {
 	if with == keep && s.steps&constantSteps != 0 {
 		with = s.foldALU(v)
 	}
-	if with == keep && s.steps&algebraicSteps != 0 {
-		with = s.algebraic(v)
+	if with == keep && s.steps&rangeSteps != 0 {
+		with = s.foldByRange(v)
+	}
+	if with == keep && s.steps&rangeSteps != 0 {
+		with = s.swapBytes(v)
+	}
+	if with == keep && s.steps.rules() != 0 {
+		with = s.rewrite(v)
 	}
 	return with
 }
 
+func (s *simplifier) anyPhi(v nir.Value) nir.Value {
+	switch with := s.phi(v); {
+	case with != keep:
+		return with
+	case s.steps&rangeSteps != 0:
+		return s.narrowCounter(v)
+	case s.steps&numberSteps != 0:
+		return s.equalPhi(v)
+	}
+	return keep
+}
+
 func (s *simplifier) terminator(v nir.Value) {
+	if s.steps&rangeSteps != 0 && v.Op() == nir.Branch {
+		s.decideBranch(v)
+	}
 	if s.steps&constantSteps != 0 && s.foldBranch(v) {
 		return
 	}
@@ -181,6 +232,20 @@ func (s *simplifier) terminator(v nir.Value) {
 }
 
 func (s *simplifier) setSrc(v nir.Value, i int, src nir.Value) {
+	if s.steps.needFacts() {
+		s.facts.willSetSrc(v, v.Src(i), src)
+	}
 	v.SetSrc(i, src)
+	s.changed = true
+}
+
+func (s *simplifier) replace(v, with nir.Value) {
+	if with.IsSwizzled() {
+		with = s.Mov(with)
+	}
+	if s.steps.needFacts() {
+		s.facts.willReplace(v, with)
+	}
+	v.ReplaceWith(with)
 	s.changed = true
 }
