@@ -48,10 +48,9 @@ var definitions = map[string]definition{
 	"erf": of1(refmath.Erf, 16, 4), "erfc": of1(refmath.Erfc, 16, 4), "tgamma": of1(refmath.Tgamma, 16, 4),
 	"lgamma": lgamma, "lgamma_r": lgamma,
 	"fmod": of2(refmath.Fmod, 0, 0), "remainder": of2(refmath.Remainder, 0, 0),
-	"logb": of1(refmath.Logb, 0, 0), "ldexp": of2(refmath.Ldexp, 0, 0),
+	"logb":   of1(refmath.Logb, 0, 0),
 	"sincos": {func(x, _, _ float64) answer { return answer{value: refmath.Sin(x), second: refmath.Cos(x)} }, 4, 2},
 	"remquo": {at: func(x, y, _ float64) answer { return withInt(refmath.Remquo(x, y)) }},
-	"frexp":  {at: func(x, _, _ float64) answer { return withInt(refmath.Frexp(x)) }},
 	"ilogb":  {at: func(x, _, _ float64) answer { return answer{integer: refmath.Ilogb(x)} }},
 	"fma":    {at: func(x, y, z float64) answer { return answer{value: refmath.Fma(x, y, z)} }},
 }

@@ -69,9 +69,9 @@ func TestRoundResultsAreExact(t *testing.T) {
 // that come closest to a multiple of π/2, up to beyond the limit of that method.
 func TestNearMultiplesOfHalfPi(t *testing.T) {
 	var points []point
-	for n := 1.0; n < 1<<17; n++ {
+	for n := 1.0; n < 1<<23; n++ {
 		x := float32(n * math.Pi / 2)
-		if math.Abs(float64(x)-n*math.Pi/2) < 0x1p-18 {
+		if math.Abs(float64(x)-n*math.Pi/2) < 0x1p-17 {
 			points = append(points, point{uint64(math.Float32bits(x))})
 		}
 	}
@@ -81,6 +81,7 @@ func TestNearMultiplesOfHalfPi(t *testing.T) {
 				j.judge(batch, j.answers(batch))
 			}
 			j.report(t)
+			t.Logf("%s, %s: %.2f of the bound on %d points", name, j.form.name, j.worst, len(points))
 		}
 	}
 }

@@ -70,3 +70,6 @@ func (e *emitter) roundForScale(sum pair, n nir.Value) nir.Value {
 	denormal := e.copySign(e.FSub(e.FAdd(padded.hi, padded.lo), pad), rounded.hi)
 	return e.BCSel(e.FLt(e.FAbs(rounded.hi), leastNormal), denormal, rounded.hi)
 }
+
+// isRegular reports whether a magnitude is finite and not zero.
+func (e *emitter) isRegular(a nir.Value) nir.Value { return e.IAnd(e.above(a, 0), e.FLt(a, e.inf())) }

@@ -76,11 +76,6 @@ func (e *emitter) exponentField(a nir.Value) nir.Value {
 	return e.shiftRight(e.top(a), e.topFractionBits())
 }
 
-// withExponentOf returns x with the exponent of c.
-func (e *emitter) withExponentOf(x nir.Value, c float64) nir.Value {
-	return e.BitfieldSelect(e.word(e.exponentMask()), e.num(c), x)
-}
-
 // liftBits is the power of two by which a denormal is made normal. It is a multiple of 3 for cbrt.
 const liftBits = 60
 
@@ -92,7 +87,8 @@ func (e *emitter) normalize(x nir.Value) (m, n nir.Value) {
 		x = e.BCSel(tiny, e.times(x, twoTo(liftBits)), x)
 		bias = e.BCSel(tiny, e.Imm32(e.bias+liftBits), bias)
 	}
-	return e.withExponentOf(x, 1), e.ISub(e.exponentField(e.FAbs(x)), bias)
+	m = e.BitfieldSelect(e.word(e.exponentMask()), e.num(1), x)
+	return m, e.ISub(e.exponentField(e.FAbs(x)), bias)
 }
 
 // powerOfTwo is 2^n, for an n of 32 bits that makes it normal.

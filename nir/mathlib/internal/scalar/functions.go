@@ -59,8 +59,6 @@ var Functions = []Function{
 
 	unary("logb", strict, (*emitter).logb),
 	unary("ilogb", strict, (*emitter).ilogb).giving(Int),
-	withSecond("frexp", Int, strict, (*emitter).frexp),
-	binary("ldexp", Int, strict, (*emitter).ldexp),
 	{
 		Name: "fma", Operands: []Kind{Float, Float, Float}, Result: Float,
 		emit: func(e *emitter, args []nir.Value) (_, _ nir.Value) {

@@ -22,7 +22,7 @@ var specials = []float64{0, 0.5, 1, 1.5, 2, 2.5, 3, math.Inf(1), math.NaN()}
 // landmarks are where a function changes its formula, has a zero, or leaves the range of a format.
 var landmarks = []float64{
 	math.Ln2 / 2, math.Sqrt2 - 1, 1 - math.Sqrt2/2, 0.25, 0.5, math.Sqrt2 / 2, 0.84375, 1, 1.25, math.Sqrt2, 2, 4, 6, 8,
-	10.05, 27.2, 35.04, 171.62, 3200, 0x1p17, 0x1p23, 0x1p24, 0x1p40, 0x1p52, 0x1p53, 0x1p60,
+	10.05, 27.2, 35.04, 171.62, 3200, 0x1p17, 0x1p23, 0x1p24, 0x1p47, 0x1p52, 0x1p53, 0x1p60,
 	0x1.f37c8ap95, 0x1.47d0fep34, 252.898208, 6381956970095103 * 0x1p797, // nearest to multiples of π/2
 }
 
@@ -53,7 +53,7 @@ func (s sampler) magnitude() uint64 {
 	case 4, 5:
 		return s.near(s.pick(landmarks))
 	case 6:
-		return s.near(math.Round(math.Exp2(s.between(0, 44)*s.Float64())) * s.pick([]float64{0.25, math.Pi / 4}))
+		return s.near(math.Round(math.Exp2(s.between(0, 50)*s.Float64())) * s.pick([]float64{0.25, math.Pi / 4}))
 	case 7:
 		return s.near(s.rangeEnd() * s.pick([]float64{1, math.Ln2, math.Ln2 / math.Ln10}))
 	case 8:
@@ -90,8 +90,6 @@ func (s sampler) point(fn *scalar.Function) point {
 		p[1] = s.near(binades / math.Log2(math.Abs(x)))
 	case "pown":
 		p[1] = uint64(uint32(saturate(binades / math.Log2(math.Abs(x)))))
-	case "ldexp":
-		p[1] = uint64(uint32(saturate(binades - math.Log2(math.Abs(x)) + s.between(-2, 2))))
 	case "atan2", "atan2pi", "hypot":
 		p[1] = s.near(x * s.pick([]float64{1, s.between(-2, 2)}))
 	case "fmod", "remainder", "remquo":

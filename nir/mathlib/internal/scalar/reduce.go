@@ -10,32 +10,61 @@ import (
 // word quadrant count. For an infinite angle r is NaN.
 type angle struct{ r, quadrant nir.Value }
 
-// reduceRadians reduces a magnitude. Up to a limit it subtracts n·π/2 part by part, the first
-// exactly (Cody and Waite). The limit keeps n·π/2 good to the last place of the least r that any
-// number has, and without a fused multiply-add it keeps the products exact.
+// reduceRadians reduces a magnitude by the cheapest method that its size allows.
 func (e *emitter) reduceRadians(a nir.Value) angle {
-	parts, limit := e.halfPiParts, 0x1p17
-	switch {
-	case e.width == 64:
-		limit = 0x1p40
-	case !e.fused:
-		parts, limit = e.halfPiShortParts, 3200
-	}
-	byParts := func() (r, quadrant nir.Value) {
+	small := func() (r, quadrant nir.Value) {
 		n := e.nearest(a, 2*e.inversePi.hi)
-		r = a
-		for _, part := range parts {
-			r = e.timesPlus(n.value, -part, r)
-		}
-		return r, n.low
+		return e.subtractQuadrants(a, n.value), n.low
 	}
+	large := func() (r, quadrant nir.Value) { return e.reduceLarge(a) }
 	var reduced angle
 	if e.fused && e.approximate && !e.relaxed { // A half, and the operand of half_sin, is at most 2^16.
-		reduced.r, reduced.quadrant = byParts()
+		reduced.r, reduced.quadrant = small()
 	} else {
-		reduced.r, reduced.quadrant = e.chooseTwo(e.below(a, limit), byParts, func() (_, _ nir.Value) { return e.reduceHuge(a) })
+		reduced.r, reduced.quadrant = e.chooseTwo(e.below(a, e.smallAngleLimit()), small, large)
 	}
 	return reduced
+}
+
+// smallAngleLimit is how far a product with the rounded 2/π finds the quadrant to within the
+// margin of the polynomials. Without a fused multiply-add, it is how far the count of quadrants
+// has an exact product with the short parts of π/2.
+func (e *emitter) smallAngleLimit() float64 {
+	switch {
+	case e.width == 64:
+		return 0x1p47
+	case e.fused:
+		return 0x1p17
+	}
+	return 3200
+}
+
+// subtractQuadrants is a - n·π/2, part by part and the first exactly (Cody and Waite). The parts
+// reach to the last place of the least difference that occurs.
+func (e *emitter) subtractQuadrants(a, n nir.Value) nir.Value {
+	parts := e.halfPiParts
+	if !e.fused {
+		parts = e.halfPiShortParts
+	}
+	for _, part := range parts {
+		a = e.timesPlus(n, -part, a)
+	}
+	return a
+}
+
+// reduceLarge serves any angle beyond the small ones. With a fused multiply-add, a float that
+// still has a fraction needs only a better count of its quadrants.
+func (e *emitter) reduceLarge(a nir.Value) (r, quadrant nir.Value) {
+	if e.width == 64 || !e.fused {
+		return e.reduceHuge(a)
+	}
+	return e.chooseTwo(e.below(a, twoTo(e.fractionBits)), func() (_, _ nir.Value) {
+		hi, lo := 2*e.inversePi.hi, 2*e.inversePi.lo
+		guess := e.FRoundEven(e.times(a, hi))
+		missed := e.timesPlus(a, lo, e.timesPlus(a, hi, e.FNeg(guess)))
+		n := e.FAdd(guess, e.FRoundEven(missed))
+		return e.subtractQuadrants(a, n), e.F2I(n, e.width)
+	}, func() (_, _ nir.Value) { return e.reduceHuge(a) })
 }
 
 // reduceHuge is Payne and Hanek's reduction. With a = m·2^k for an integer m, the bits of 2/π
