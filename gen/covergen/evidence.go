@@ -80,13 +80,19 @@ type reach struct {
 	features    map[feature]bool
 }
 
+// continuations carry on the declaration before them.
+var continuations = []spirv.Op{
+	spirv.OpTypeStructContinuedINTEL, spirv.OpConstantCompositeContinuedINTEL, spirv.OpSpecConstantCompositeContinuedINTEL,
+}
+
 func trialOf(event spvtest.Event) (trial, error) {
 	module, err := spirv.Parse(event.Module)
 	if err != nil {
 		return trial{}, err
 	}
 	r := reach{definitions: map[spirv.ID][]spirv.Inst{}, reached: map[spirv.ID]bool{}, features: map[feature]bool{}}
-	var function spirv.ID
+	var function spirv.ID // that is being read
+	var declared spirv.ID // last
 	var roots []spirv.Inst
 	for at := spirv.HeaderWords; at < len(module.Words); {
 		in, err := module.At(at)
@@ -101,7 +107,10 @@ func trialOf(event spvtest.Event) (trial, error) {
 		case function != 0:
 			r.definitions[function] = append(r.definitions[function], in)
 		case in.Result() != 0:
-			r.definitions[in.Result()] = []spirv.Inst{in}
+			declared = in.Result()
+			r.definitions[declared] = []spirv.Inst{in}
+		case slices.Contains(continuations, in.Op()):
+			r.definitions[declared] = append(r.definitions[declared], in)
 		case in.Op() != spirv.OpEntryPoint:
 			r.notes = append(r.notes, in)
 		case spirv.EntryPoint(in).Name() == event.Entry:
