@@ -93,12 +93,15 @@ func (u Use) Block() Block {
 
 // Replace makes u take v in place of an instruction of the same shape. It keeps the swizzle and,
 // where the user needs a deref, the pointer's mode and type.
-func (u Use) Replace(v Value) {
+func (u Use) Replace(v Value) { u.replace(v, u.User.Src(u.Index)) }
+
+// replace takes the pointer's mode and type from like, as the old source may be gone.
+func (u Use) replace(v, like Value) {
 	old := u.User.Src(u.Index)
 	v = v.Current()
-	needsDeref := old.Op().IsDeref() && u.User.Op().SrcClass(u.Index) == ClassDeref
-	if needsDeref && (v.Mode() != old.Mode() || v.Type() != old.Type() || !v.Op().IsDeref()) {
-		v = Before(u.User).DerefCast(v, old.Mode(), old.Type())
+	needsDeref := like.Op().IsDeref() && u.User.Op().SrcClass(u.Index) == ClassDeref
+	if needsDeref && (!v.Op().IsDeref() || v.Mode() != like.Mode() || v.Type() != like.Type()) {
+		v = Before(u.User).DerefCast(v, like.Mode(), like.Type())
 	}
 	if old.IsSwizzled() {
 		v = v.pick(old.lanes, old.swizzle)

@@ -147,6 +147,32 @@ func RedirectEdge(from, old, to Block, source func(phi Value) Value) {
 	}
 }
 
+// RedirectToCopy is [RedirectEdge] to a copy of old, or from a copy to its original. The phis there
+// take what their counterparts did.
+func RedirectToCopy(from, old, clone Block) {
+	counterpart := old.First()
+	RedirectEdge(from, old, clone, func(Value) Value {
+		source := counterpart.From(from)
+		counterpart = counterpart.Next()
+		return source
+	})
+}
+
+// SwapSuccs exchanges the two targets of the branch that ends b.
+func (b Block) SwapSuccs() {
+	then, otherwise := b.Succ(0), b.Succ(1)
+	b.SetSucc(0, otherwise)
+	b.SetSucc(1, then)
+}
+
+// Discard deletes a block that no edge leads to any more, and its sources in the phis of its successors.
+func (b Block) Discard() {
+	for succ := range b.Succs() {
+		succ.dropPred(b)
+	}
+	b.Remove()
+}
+
 // JumpTo ends b with a jump to one of its successors, in place of a choice. It may need [Func.RepairSSA].
 func (b Block) JumpTo(target Block) {
 	for succ := range b.Succs() {
@@ -175,6 +201,13 @@ func (v Value) From(pred Block) Value {
 		return v.Src(i)
 	}
 	return Value{}
+}
+
+// SetFrom changes what [Value.From] returns.
+func (v Value) SetFrom(pred Block, src Value) {
+	i := slices.Index(v.preds(), pred.id)
+	require(i >= 0, "a phi has no source from that block")
+	v.SetSrc(i, src)
 }
 
 func (v Value) addIncoming(in Incoming) {

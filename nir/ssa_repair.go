@@ -41,7 +41,9 @@ func (s *SSA) Repair(copies ...Copy) {
 			n++
 		}
 		values := append(copiesOf[original], s.flow.f.value(original))
-		s.repairValue(slices.DeleteFunc(values, func(v Value) bool { return !v.IsValid() }), uses[:n])
+		values = slices.DeleteFunc(values, func(v Value) bool { return !v.IsValid() })
+		require(len(values) > 0, "a value is used that can no longer be computed")
+		s.repairValue(values, uses[:n])
 		uses = uses[n:]
 	}
 }
@@ -80,9 +82,8 @@ func (s *SSA) repairValue(values []Value, uses []brokenUse) {
 		return
 	}
 
-	original := f.value(uses[0].original)
 	region := uses[0].Block()
-	s.Begin(original.Shape())
+	s.Begin(values[0].Shape())
 	for _, v := range values {
 		s.Define(v.Block(), v)
 		region = s.flow.CommonDominator(region, v.Block())
@@ -99,9 +100,9 @@ func (s *SSA) repairValue(values []Value, uses []brokenUse) {
 	}
 	for _, use := range uses {
 		if use.User.Op() == Phi {
-			use.Replace(s.AtEnd(use.Block()))
+			use.replace(s.AtEnd(use.Block()), values[0])
 		} else {
-			use.Replace(s.AtStart(use.Block()))
+			use.replace(s.AtStart(use.Block()), values[0])
 		}
 	}
 	s.Finish()
@@ -119,6 +120,6 @@ func spill(values []Value, uses []brokenUse) {
 		if use.User.Op() == Phi {
 			at = AtEnd(use.Block())
 		}
-		use.Replace(at.Load(at.DerefVar(local)))
+		use.replace(at.Load(at.DerefVar(local)), values[0])
 	}
 }

@@ -259,3 +259,16 @@ func (v Value) Case(i int) Case {
 	value := words[1+int(words[0])+2*i:]
 	return Case{uint64(value[0]) | uint64(value[1])<<32, Block{v.f, words[2+i]}}
 }
+
+// TargetFor returns where the branch or switch v goes if its source has the given bits.
+func (v Value) TargetFor(x uint64) Block {
+	if v.Op() == Branch {
+		return v.Block().Succ(int(1 - x))
+	}
+	for i := range v.NumCases() {
+		if c := v.Case(i); c.Value == x {
+			return c.Target
+		}
+	}
+	return v.Block().Succ(0)
+}

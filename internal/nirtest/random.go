@@ -65,20 +65,27 @@ func (g *generator) shape() nir.Shape { return nir.ShapeOf(pick(g, 1, 8, 16, 32,
 
 func (g *generator) pointer(mode nir.Mode) *nir.Type { return nir.PointerType(mode, g.PointerBits) }
 
-func (g *generator) entry() *nir.Entry {
-	e := &nir.Entry{Name: "main", Func: nir.NewFunc("main", g.PointerBits)}
+// emptyEntry begins a kernel, and returns the work-item's own parts of its two buffers.
+func (g *generator) emptyEntry() (e *nir.Entry, b *nir.Builder, in, out nir.Value) {
+	e = &nir.Entry{Name: "main", Func: nir.NewFunc("main", g.PointerBits)}
 	for i, name := range []string{"in", "out"} {
 		t := g.pointer(nir.ModeGlobal)
 		arg := &nir.Variable{Name: name, Type: t, Mode: nir.ModeKernelInput, Offset: int64(i) * t.Size(), Placed: true}
 		e.Args = append(e.Args, nir.Arg{Var: arg})
 	}
-	b := g.newBody(e.Func)
+	b = nir.AtEnd(e.Func.NewBlock())
 	item := b.LoadGlobalID(g.PointerBits).Lane(0)
 	ownPart := func(arg nir.Arg) nir.Value {
 		parts := b.DerefCast(b.Load(b.DerefVar(arg.Var)), nir.ModeGlobal, nir.ArrayType(nir.IntType(8), itemBytes, 0))
 		return b.DerefPtrAsArray(parts, item)
 	}
-	b.in, b.out = ownPart(e.Args[0]), ownPart(e.Args[1])
+	return e, b, ownPart(e.Args[0]), ownPart(e.Args[1])
+}
+
+func (g *generator) entry() *nir.Entry {
+	e, at, in, out := g.emptyEntry()
+	b := g.newBody(at)
+	b.in, b.out = in, out
 	b.build(g.Blocks, 40)
 	return e
 }
@@ -97,7 +104,7 @@ func (g *generator) helper(name string) *nir.Func {
 	if !g.oneIn(4) {
 		f.Result = nir.ShapeType(g.shape())
 	}
-	b := g.newBody(f)
+	b := g.newBody(nir.AtEnd(f.NewBlock()))
 	b.in, b.out = b.LoadParam(0), b.LoadParam(1)
 	for i := 2; i < len(f.Params); i++ {
 		if param := b.LoadParam(i); f.Params[i].Type.Kind() == nir.KindPointer {

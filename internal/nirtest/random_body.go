@@ -27,8 +27,8 @@ type scope struct {
 	objects []nir.Value // derefs of local memory that has been written
 }
 
-func (g *generator) newBody(f *nir.Func) *body {
-	b := &body{generator: g, Builder: nir.AtEnd(f.NewBlock()), scopes: make([]scope, 1)}
+func (g *generator) newBody(at *nir.Builder) *body {
+	b := &body{generator: g, Builder: at, scopes: make([]scope, 1)}
 	b.Flags = nir.Exact
 	return b
 }

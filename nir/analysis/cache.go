@@ -19,6 +19,7 @@ type Cache struct {
 	postDominators cached[PostDominators]
 	loops          cached[Loops]
 	uses           cached[Uses]
+	cooperation    cached[Cooperation]
 }
 
 // cached is one analysis, and the state of the function that it describes.
@@ -77,4 +78,12 @@ func (c *Cache) Uses() *Uses {
 		c.uses.result.compute(c.f)
 	}
 	return &c.uses.result
+}
+
+// Cooperation returns how the function's work-items depend on each other.
+func (c *Cache) Cooperation() Cooperation {
+	if c.cooperation.renew(c.f, c.f.Revision().Values) {
+		c.cooperation.result.compute(c.f)
+	}
+	return c.cooperation.result
 }

@@ -59,3 +59,18 @@ func (u *Uses) Of(v nir.Value) iter.Seq[nir.Use] {
 		}
 	}
 }
+
+// Escaping lists the values of a region that are needed in a block for which inside returns false.
+func (u *Uses) Escaping(region []nir.Block, inside func(nir.Block) bool) (values []nir.Value) {
+	for _, b := range region {
+		for v := range b.Values() {
+			for use := range u.Of(v) {
+				if !inside(use.Block()) {
+					values = append(values, v)
+					break
+				}
+			}
+		}
+	}
+	return values
+}

@@ -29,10 +29,14 @@ var forTarget = sequence(
 
 var gpu = sequence(
 	selfContained,
+	always("forget-merges", "thread-jumps", "flatten-conditions", "fold-workgroup-size", "optimize"),
+	when(hasLoops, "unroll", "remove-idle-loops", "rotate-loops", "optimize", "hoist-invariants"),
 	always("check-features", "lower-work-items", "fold-workgroup-size"),
 	when(lowersIntegers, "combine", "divide-by-constants"), // while they are still whole
 	askedLowerings(),
-	always("explicit-io", "optimize", "scalarize", "combine", "reassociate", "divide-by-constants", "gvn"),
+	always("explicit-io", "optimize", "scalarize", "combine", "reassociate"),
+	when(hasLoops, "hoist-invariants", "reduce-strength", "unroll-partly", "combine"),
+	always("divide-by-constants", "gvn"),
 	always("structurize"),
 	when(hasLocals, "explicit-io"), // past its budget, the structurizer passes values through memory
 	askedLowerings(),
@@ -44,6 +48,13 @@ func hasPrintf(j *job.Job) bool { return len(j.Shader.Printfs) > 0 }
 func asksForAny(j *job.Job) bool { return j.Target.Lower != 0 }
 
 func lowersIntegers(j *job.Job) bool { return j.Target.Lower&(nir.LowerInt64|nir.LowerSmallBits) != 0 }
+
+func hasLoops(j *job.Job) bool {
+	return slices.ContainsFunc(j.Shader.Funcs, func(f *nir.Func) bool {
+		j.SetFunc(f)
+		return f.HasBody() && j.Loops().Len() > 0
+	})
+}
 
 func hasLocals(j *job.Job) bool {
 	return slices.ContainsFunc(j.Shader.Funcs, func(f *nir.Func) bool { return len(f.Locals()) > 0 })

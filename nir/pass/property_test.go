@@ -16,14 +16,8 @@ import (
 
 var seedScale = flag.Uint64("seed-scale", 1, "multiply the number of random programs by this")
 
-var optimizations = []string{
-	"inline", "remove-unused", "optimize", "split-copies", "split-vars", "vars-to-ssa", "derefs",
-	"copy-prop", "constant-fold", "algebraic", "cse", "dce", "clean-cfg",
-	"combine", "reassociate", "divide-by-constants", "gvn",
-}
-
 // randomPrograms make kernels that take an input and an output buffer. Besides the general ones
-// there are two kinds that meet the rare cases of some passes often.
+// there are kinds that meet the rare cases of some passes often.
 var randomPrograms = []struct {
 	name  string
 	seeds uint64
@@ -35,35 +29,48 @@ var randomPrograms = []struct {
 	}},
 	{"expressions", 32, expressionKernel},
 	{"type-punning", 40, punningKernel},
+	{"loops", 60, nirtest.RandomLoops},
 }
 
-// TestPassesKeepResults tries each pass alone, then all in a random order, so that each also meets what the others leave.
+// TestPassesKeepResults tries the pipelines, and then every pass in a random order, so that each
+// meets what the others leave. That starts from the program as it is, or as the optimizer leaves it.
 func TestPassesKeepResults(t *testing.T) {
 	for _, programs := range randomPrograms {
 		t.Run(programs.name, func(t *testing.T) {
 			for seed := range programs.seeds * *seedScale {
 				want := outputOf(t, programs.make(seed))
-				check := func(s *nir.Shader, name string) {
-					if err := apply(t.Context(), s, pass.Options{Validate: true}, name); err != nil {
-						t.Fatalf("seed %d: %v", seed, err)
-					}
-					if !bytes.Equal(outputOf(t, s), want) {
-						t.Fatalf("seed %d: the output differs after %s", seed, name)
-					}
-				}
-				check(programs.make(seed), "lower")
-				for _, name := range optimizations {
-					check(programs.make(seed), name)
-				}
-				s := programs.make(seed)
-				for _, i := range rand.New(rand.NewPCG(seed, 1)).Perm(len(optimizations)) {
-					if optimizations[i] != "optimize" {
-						check(s, optimizations[i])
+				check := func(o pass.Options, names ...string) {
+					s := programs.make(seed)
+					o.Validate = true
+					for i, name := range names {
+						if err := apply(t.Context(), s, o, name); err != nil {
+							t.Fatalf("seed %d, after %v: %v", seed, names[:i], err)
+						}
+						if got, err := tryOutputOf(t, s, 0); err != nil || !bytes.Equal(got, want) {
+							t.Fatalf("seed %d: the output differs after %v (%v)", seed, names[:i+1], err)
+						}
 					}
 				}
+				r := rand.New(rand.NewPCG(seed, 1))
+				check(pass.Options{}, "lower")
+				check(pass.Options{Target: nir.Target{Lower: oneOf(r, 0, 0, nir.LowerSmallBits|nir.LowerInt64)}}, "gpu")
+				check(pass.Options{}, append([]string{oneOf(r, "lower", "lower", "remove-unused")}, shuffledPasses(r)...)...)
 			}
 		})
 	}
+}
+
+// shuffledPasses lists all passes in a random order. Those that leave little for others to do mostly come late.
+func shuffledPasses(r *rand.Rand) []string {
+	names := pass.Names()
+	r.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+	for i, name := range names {
+		if name == "optimize" || name == "explicit-io" || strings.HasPrefix(name, "lower-") {
+			later := i + r.IntN(len(names)-i)
+			names[i], names[later] = names[later], names[i]
+		}
+	}
+	return names
 }
 
 const (
@@ -125,7 +132,7 @@ func TestPassesOnDamagedPrograms(t *testing.T) {
 		s := nirtest.RandomKernel(seed, nirtest.RandomOptions{Blocks: 4 + int(seed%40), Statements: 1})
 		damage(s, r, undefine)
 		want, runErr := tryOutputOf(t, s, 10_000)
-		for _, name := range []string{oneOf(r, optimizations...), oneOf(r, optimizations...), "lower"} {
+		for _, name := range []string{oneOf(r, pass.Names()...), oneOf(r, pass.Names()...), oneOf(r, "lower", "gpu")} {
 			if err := apply(t.Context(), s, pass.Options{Validate: true}, name); err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/link"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/loop"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/lower"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/opt"
 )
@@ -59,7 +60,17 @@ var valuePasses = []Pass{
 
 var memoryPasses = []Pass{}
 
-var controlPasses = []Pass{}
+var controlPasses = []Pass{
+	row("forget-merges", onFuncs(opt.ForgetMerges), anyForm, "drops declared merges where no work-item can tell"),
+	row("thread-jumps", onFuncs(opt.ThreadJumps), 0, "leads an edge past a branch that it decides"),
+	row("flatten-conditions", onFuncs(opt.FlattenConditions), Explicit|Scalar, "turns the two branches of a short && or || into one"),
+	row("unroll", onFuncs(loop.Unroll), 0, "replaces a loop that constants drive by its iterations"),
+	row("unroll-partly", onFuncs(loop.UnrollPartly), 0, "repeats the body of a small or hinted loop within each iteration"),
+	row("rotate-loops", onFuncs(loop.Rotate), 0, "moves the test of a loop from its top to its bottom"),
+	row("hoist-invariants", onFuncs(loop.HoistInvariants), Explicit|Scalar, "moves what does not change in a loop out of it"),
+	row("reduce-strength", onFuncs(loop.ReduceStrength), Explicit|Scalar, "steps an address along with a loop, in place of computing it anew"),
+	row("remove-idle-loops", onFuncs(loop.RemoveIdle), Explicit|Scalar, "skips loops that end and do nothing"),
+}
 
 var shaping = []Pass{
 	row("structurize", onShader(lower.Structurize), Scalar, "gives each function nested ifs and loops, and no switch"),

@@ -79,6 +79,9 @@ func apply(ctx context.Context, s *nir.Shader, o pass.Options, name string) erro
 	if name == "lower" {
 		return pass.Lower(ctx, s, o)
 	}
+	if preset, err := pass.FindPreset(name); err == nil {
+		return preset.Run(ctx, s, o)
+	}
 	return pass.Run(ctx, s, o, name)
 }
 

@@ -202,3 +202,19 @@ func isCheap(b nir.Block, flatten nir.Hint) bool {
 	}
 	return true
 }
+
+// ForgetMerges drops the declared merges of a function in which no work-item can tell where the
+// others are. Its blocks and loops are then as free to change as those of OpenCL.
+func ForgetMerges(f *nir.Func, j *job.Job) (changed bool) {
+	for b := range f.Blocks() {
+		if merge, cont := b.Merge(); !merge.IsValid() && !cont.IsValid() {
+			continue
+		}
+		if cooperation := j.Cooperation(); cooperation.GroupOps || cooperation.Atomics {
+			return false
+		}
+		b.SetMerge(nir.Block{}, nir.Block{})
+		changed = true
+	}
+	return changed
+}

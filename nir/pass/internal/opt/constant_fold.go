@@ -63,17 +63,7 @@ func (s *simplifier) foldBranch(v nir.Value) bool {
 	if !ok {
 		return false
 	}
-	b := v.Block()
-	target := b.Succ(0)
-	if v.Op() == nir.Branch {
-		target = b.Succ(int(1 - x))
-	} else {
-		for i := range v.NumCases() {
-			if c := v.Case(i); c.Value == x {
-				target = c.Target
-			}
-		}
-	}
+	b, target := v.Block(), v.TargetFor(x)
 	b.SetJump(target)
 	s.exits[b.ID()] = int32(target.ID())
 	s.cutEdges = true
