@@ -52,7 +52,7 @@ const (
 	maxCount    = 12 // no counter leaves the range from -maxCount to maxCount
 )
 
-func (w *loopWriter) get(v *nir.Variable) nir.Value   { return w.Load(w.DerefVar(v)) }
+func (w *loopWriter) get(v *nir.Variable) nir.Value    { return w.Load(w.DerefVar(v)) }
 func (w *loopWriter) set(v *nir.Variable, x nir.Value) { w.Store(w.DerefVar(v), x) }
 
 func (w *loopWriter) word(base, index nir.Value) nir.Value {
