@@ -19,8 +19,11 @@ func (w *body) groupPrefix(v nir.Value) string {
 // reachedByAll reports whether v's whole group is known to reach it. The IR's operations work on
 // the active work-items, which the plain functions of OpenCL C need not.
 func (w *body) reachedByAll(v nir.Value) bool {
-	return v.ExecScope() == nir.ScopeWorkgroup || w.options.uniformGroups || w.converged && w.depth == 1
+	return v.ExecScope() == nir.ScopeWorkgroup || w.options.UniformGroups || w.isConverged()
 }
+
+// isConverged reports whether the present line is outside all control flow of a kernel.
+func (w *body) isConverged() bool { return w.converged && w.depth == 1 }
 
 // acrossLanes applies a function of scalars to each lane of a source. The group functions take no
 // type narrower than an int or a float, so a narrower lane is widened as a number of class c.
@@ -64,7 +67,7 @@ func (w *body) exchange(v nir.Value) expr {
 		return call(t, "sub_group_ballot", w.value(v.Src(0)))
 	case op == nir.Elect && !inSubgroup:
 		return expr{text: "(get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0", typ: t, prec: infix}
-	case op == nir.Elect && w.reachedByAll(v) && !w.options.uniformGroups:
+	case op == nir.Elect && w.isConverged():
 		return binary(t, call(t, "get_sub_group_local_id"), "==", zero)
 	case op == nir.Elect:
 		w.need(subgroupVote)
@@ -78,7 +81,7 @@ func (w *body) exchange(v nir.Value) expr {
 		place = []expr{w.number(unsigned, v.Src(1))}
 	case op == nir.ReadFirstInvocation && !inSubgroup:
 		function, place = prefix+"broadcast", []expr{zero, zero, zero}
-	case op == nir.ReadFirstInvocation && w.reachedByAll(v):
+	case op == nir.ReadFirstInvocation && w.isConverged():
 		function, place = prefix+"broadcast", []expr{zero}
 	case op == nir.ReadFirstInvocation:
 		w.need(subgroupBallot)

@@ -26,9 +26,9 @@ type Options struct {
 	Linkable bool
 	// Limits bound what inlining and lowering may add.
 	Limits nir.Limits
-
-	// uniformGroups promises that the whole group reaches each group operation.
-	uniformGroups bool
+	// UniformGroups promises that a sub-group reaches each reduction, vote and broadcast as a whole,
+	// so that they need no extension for parts of sub-groups. See [HasUniformGroups].
+	UniformGroups bool
 }
 
 // A Source is a program in OpenCL C.
@@ -67,14 +67,15 @@ func Compile(ctx context.Context, p *spv2nir.Program, spec map[uint32]uint64, o 
 	if err != nil {
 		return nil, err
 	}
-	return Generate(ctx, s, o.For(p))
+	o.UniformGroups = o.UniformGroups || HasUniformGroups(p)
+	return Generate(ctx, s, o)
 }
 
-// For returns o with what only the modules of p can tell, for a caller that builds the IR itself.
-func (o Options) For(p *spv2nir.Program) Options {
+// HasUniformGroups reports whether the capabilities of p make the promise of [Options.UniformGroups].
+// The IR does not keep it.
+func HasUniformGroups(p *spv2nir.Program) bool {
 	modules := p.SPIRV()
-	o.uniformGroups = len(modules) > 0 && !slices.ContainsFunc(modules, hasPartialGroups)
-	return o
+	return len(modules) > 0 && !slices.ContainsFunc(modules, hasPartialGroups)
 }
 
 // hasPartialGroups reports whether a group operation of m may be reached by only some of the group.

@@ -10,7 +10,7 @@ import (
 )
 
 func (f *dumpFlags) writeOpenCLC(cmd *cobra.Command, in *source, o spv2nir.Options) error {
-	options := openclc.Options{Device: openclc.DeviceFor(o.Target), Limits: f.limits}.For(in.Program)
+	options := openclc.Options{Device: openclc.DeviceFor(o.Target), Limits: f.limits, UniformGroups: openclc.HasUniformGroups(in.Program)}
 	// The back end itself lowers or refuses what the device lacks, and every driver has fma.
 	o.Target.Lacks = 0
 	o.Target.NoFMA = false
@@ -19,12 +19,12 @@ func (f *dumpFlags) writeOpenCLC(cmd *cobra.Command, in *source, o spv2nir.Optio
 	if err != nil {
 		return inFile(in.path, err)
 	}
-	source, err := openclc.Generate(cmd.Context(), s, options)
+	written, err := openclc.Generate(cmd.Context(), s, options)
 	if err != nil {
 		return inFile(in.path, err)
 	}
 	return f.write(cmd, func(w io.Writer) error {
-		_, err := io.WriteString(w, source.Text)
+		_, err := io.WriteString(w, written.Text)
 		return err
 	})
 }

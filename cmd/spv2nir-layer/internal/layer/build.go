@@ -1,0 +1,112 @@
+package layer
+
+import (
+	"context"
+
+	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/backend/openclc"
+	"github.com/spv2nir/spv2nir/cmd/spv2nir-layer/internal/cl"
+)
+
+// BuildProgram makes an executable, and returns when that is done.
+func (l *Layer) BuildProgram(h cl.Program, devices []cl.Device, options string) cl.Status {
+	p := l.programs.find(h)
+	switch {
+	case p == nil:
+		return Pass
+	case p.origin == fromLink:
+		return cl.InvalidOperation
+	case p.origin == fromBinary:
+		return l.run(p, devices, options, cl.BuildProgramFailure, (*job).buildBinary)
+	}
+	return l.run(p, devices, options, cl.BuildProgramFailure, func(j *job) (*product, cl.Status) {
+		made := &product{Type: cl.Executable, UniformGroups: openclc.HasUniformGroups(p.module)}
+		return made, j.buildModule(made, p.module, j.spec, j.options.forDriver)
+	})
+}
+
+// buildModule gives made a native executable. It builds the previous one again if the source is
+// the same, so that devices can be built for one after the other.
+func (j *job) buildModule(made *product, module *spv2nir.Program, spec map[uint32]uint64, options string) cl.Status {
+	source, err := j.translate(made, module, spec, false)
+	if err != nil {
+		return j.fail(err)
+	}
+	made.source, made.Options = source.Text, sourceOptions(source, options)
+	var status cl.Status
+	if old := j.previous; old != nil && old.source == source.Text && len(j.devices) < len(j.p.devices) {
+		made.native, status = old.native, j.driver.RetainProgram(old.native)
+	} else {
+		made.native, status = j.driver.CreateProgramWithSource(j.p.context, source.Text)
+	}
+	if status != cl.Success {
+		return status
+	}
+	return j.buildNative(made)
+}
+
+func (j *job) buildNative(made *product) cl.Status {
+	status := j.driver.BuildProgram(made.native, j.devices, made.Options)
+	j.keepLogs(made.native)
+	if status == cl.BuildProgramFailure {
+		j.log += "spv2nir: the driver did not build the OpenCL C that the module became; SPV2NIR_LAYER_DUMP=DIR keeps it\n"
+		return j.failure
+	}
+	return status
+}
+
+func (j *job) buildBinary() (*product, cl.Status) {
+	old := j.previous
+	if old.Type != cl.Executable {
+		return j.link(cl.Executable, []*product{old})
+	}
+	made := &product{
+		Type: old.Type, Options: old.Options, native: old.native,
+		Kernels: old.Kernels, Initializers: old.Initializers, Finalizers: old.Finalizers,
+	}
+	j.driver.RetainProgram(made.native)
+	return made, j.buildNative(made)
+}
+
+// CompileProgram makes an object. It holds IR, in which the specialization constants have their values.
+func (l *Layer) CompileProgram(h cl.Program, devices []cl.Device, options string) cl.Status {
+	p := l.programs.find(h)
+	switch {
+	case p == nil:
+		return Pass
+	case p.origin != fromIL:
+		return cl.InvalidOperation
+	}
+	return l.run(p, devices, options, cl.CompileProgramFailure, func(j *job) (*product, cl.Status) {
+		if status := j.checkOptions(); status != cl.Success {
+			return nil, status
+		}
+		shader, err := p.module.Build(context.Background(), "", buildOptions(j.spec))
+		if err != nil {
+			return nil, j.fail(err)
+		}
+		module, err := shader.MarshalBinary()
+		if err != nil {
+			return nil, j.fail(err)
+		}
+		return &product{
+			Type: cl.CompiledObject, Modules: [][]byte{module},
+			UniformGroups: openclc.HasUniformGroups(p.module), Options: j.options.forDriver,
+		}, cl.Success
+	})
+}
+
+// checkOptions has the driver judge the options that the layer does not know, on an empty source.
+func (j *job) checkOptions() cl.Status {
+	if !j.options.hasUnknown {
+		return cl.Success
+	}
+	empty, status := j.driver.CreateProgramWithSource(j.p.context, "typedef int nothing;\n")
+	if status != cl.Success {
+		return status
+	}
+	defer j.driver.ReleaseProgram(empty)
+	status = j.driver.CompileProgram(empty, j.devices, j.options.forDriver)
+	j.keepLogs(empty)
+	return status
+}
