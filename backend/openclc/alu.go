@@ -1,6 +1,7 @@
 package openclc
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -126,6 +127,10 @@ func (w *body) ruleFor(v nir.Value) aluRule {
 	case nir.FSin, nir.FCos, nir.FExp2, nir.FLog2, nir.FPow:
 		if v.Bits() == 32 {
 			rule.builtin = "native_" + rule.builtin
+		}
+	case nir.FDiv, nir.FSqrt, nir.FRsq: // the half_ functions keep the bound that the flag asks for
+		if v.Bits() == 32 && v.Flags()&nir.Approx != 0 {
+			rule.builtin = "half_" + cmp.Or(rule.builtin, "divide")
 		}
 	}
 	if rule.result == unknown {

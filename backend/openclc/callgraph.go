@@ -79,15 +79,15 @@ func (p *program) unwrapKernels() {
 }
 
 // inline copies into their callers the functions that OpenCL C cannot have apart, and reports
-// whether there were any. The driver decides about the others. Where the device lacks generic
-// pointers, functions that pass them are inlined too if that is cheap, which shows where most point.
+// whether there were any. The driver decides about the others. If it matters where generic
+// pointers point, the functions that pass them are inlined too where that is cheap, which settles most.
 func (p *program) inline(limit int64) (changed bool, err error) {
 	plan := p.planInlining(belongsToKernel)
 	if plan.growth > limit {
 		return false, fmt.Errorf("%w: inlining the functions that use local memory or images would add more than %d instructions (Limits.Instructions)",
 			nir.ErrLimit, limit)
 	}
-	if !p.has[genericSpace] {
+	if !p.has[genericSpace] || slices.ContainsFunc(p.Funcs, asksForSpace) {
 		const cheap = 4 // times the program's size
 		wider := p.planInlining(func(f *nir.Func) bool { return belongsToKernel(f) || passesGenericPointers(f) })
 		if wider.growth <= min(limit, cheap*wider.size) {
@@ -142,6 +142,15 @@ func belongsToKernel(f *nir.Func) bool {
 	}
 	for v := range f.Values() {
 		if v.Op() == nir.DerefVar && isKernelScope(v.Var()) || v.Op().IsDeref() && isHandle(v.Type().Scalar()) {
+			return true
+		}
+	}
+	return false
+}
+
+func asksForSpace(f *nir.Func) bool {
+	for v := range f.Values() {
+		if v.Op() == nir.DerefModeIs {
 			return true
 		}
 	}

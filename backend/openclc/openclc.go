@@ -29,6 +29,8 @@ type Options struct {
 	// UniformGroups promises that a sub-group reaches each reduction, vote and broadcast as a whole,
 	// so that they need no extension for parts of sub-groups. See [HasUniformGroups].
 	UniformGroups bool
+	// Jobs is the number of goroutines that work at once; 0 means one for each core.
+	Jobs int
 }
 
 // A Source is a program in OpenCL C.
@@ -62,7 +64,7 @@ func BuildOptions() spv2nir.Options {
 // Compile writes all of a program. Spec gives the bits of its specialization constants, by id.
 func Compile(ctx context.Context, p *spv2nir.Program, spec map[uint32]uint64, o Options) (*Source, error) {
 	build := BuildOptions()
-	build.Spec = spec
+	build.Spec, build.Jobs = spec, o.Jobs
 	s, err := p.Build(ctx, "", build)
 	if err != nil {
 		return nil, err

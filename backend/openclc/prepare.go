@@ -30,7 +30,7 @@ func prepare(ctx context.Context, s *nir.Shader, o Options) (*program, error) {
 		if err := p.keepReached(); err != nil {
 			return err
 		}
-		return pass.Run(ctx, s, pass.Options{Limits: o.Limits}, passes...)
+		return pass.Run(ctx, s, pass.Options{Limits: o.Limits, Jobs: o.Jobs}, passes...)
 	}
 	if o.Linkable || len(s.Entries) == 0 {
 		p.exports = exportsOf(s)

@@ -10,7 +10,7 @@ import (
 )
 
 func (f *dumpFlags) writeOpenCLC(cmd *cobra.Command, in *source, o spv2nir.Options) error {
-	options := openclc.Options{Device: openclc.DeviceFor(o.Target), Limits: f.limits, UniformGroups: openclc.HasUniformGroups(in.Program)}
+	options := openclc.Options{Device: openclc.DeviceFor(o.Target), Limits: f.limits, Jobs: o.Jobs, UniformGroups: openclc.HasUniformGroups(in.Program)}
 	// The back end itself lowers or refuses what the device lacks, and every driver has fma.
 	o.Target.Lacks = 0
 	o.Target.NoFMA = false

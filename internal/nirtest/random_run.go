@@ -24,7 +24,7 @@ func RunRandom(tb testing.TB, s *nir.Shader) []byte {
 	out := make([]byte, workItems*itemBytes)
 	launch := exec.Launch{
 		Global: []uint64{workItems}, Local: []uint64{workItems}, Jobs: 1,
-		Args: []exec.Arg{exec.Buffer(input()), exec.Buffer(out)},
+		Args: []exec.Arg{exec.Buffer(RandomInput()), exec.Buffer(out)},
 	}
 	if _, err := k.Run(tb.Context(), launch); err != nil {
 		tb.Fatal(err)
@@ -32,7 +32,8 @@ func RunRandom(tb testing.TB, s *nir.Shader) []byte {
 	return out
 }
 
-func input() (data []byte) {
+// RandomInput returns the first buffer that [RunRandom] gives a kernel.
+func RandomInput() (data []byte) {
 	g := generator{Rand: rand.New(rand.NewPCG(0, 0))}
 	for len(data) < workItems*itemBytes {
 		if g.oneIn(2) {

@@ -2,6 +2,7 @@ package layer
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spv2nir/spv2nir"
 	"github.com/spv2nir/spv2nir/backend/openclc"
@@ -19,19 +20,20 @@ func (l *Layer) BuildProgram(h cl.Program, devices []cl.Device, options string) 
 	case p.origin == fromBinary:
 		return l.run(p, devices, options, cl.BuildProgramFailure, (*job).buildBinary)
 	}
-	return l.run(p, devices, options, cl.BuildProgramFailure, func(j *job) (*product, cl.Status) {
-		made := &product{Type: cl.Executable, UniformGroups: openclc.HasUniformGroups(p.module)}
-		return made, j.buildModule(made, p.module, j.spec, j.options.forDriver)
+	return l.run(p, devices, options, cl.BuildProgramFailure, func(j *job) cl.Status {
+		*j.made = product{Type: cl.Executable, UniformGroups: openclc.HasUniformGroups(p.module)}
+		return j.buildModule(p.module, j.spec, j.options.forDriver)
 	})
 }
 
-// buildModule gives made a native executable. It builds the previous one again if the source is
-// the same, so that devices can be built for one after the other.
-func (j *job) buildModule(made *product, module *spv2nir.Program, spec map[uint32]uint64, options string) cl.Status {
-	source, err := j.translate(made, module, spec, false)
+// buildModule makes a native executable. It builds the previous one again if the source is the
+// same, so that devices can be built for one after the other.
+func (j *job) buildModule(module *spv2nir.Program, spec map[uint32]uint64, options string) cl.Status {
+	source, err := j.translate(module, spec, false)
 	if err != nil {
 		return j.fail(err)
 	}
+	made := j.made
 	made.source, made.Options = source.Text, sourceOptions(source, options)
 	var status cl.Status
 	if old := j.previous; old != nil && old.source == source.Text && len(j.devices) < len(j.p.devices) {
@@ -42,33 +44,32 @@ func (j *job) buildModule(made *product, module *spv2nir.Program, spec map[uint3
 	if status != cl.Success {
 		return status
 	}
-	return j.buildNative(made)
+	return j.buildNative()
 }
 
-func (j *job) buildNative(made *product) cl.Status {
-	status := j.driver.BuildProgram(made.native, j.devices, made.Options)
-	j.keepLogs(made.native)
+func (j *job) buildNative() cl.Status {
+	status := j.driver.BuildProgram(j.made.native, j.devices, j.made.Options)
+	j.keepLogs(j.made.native)
 	if status == cl.BuildProgramFailure {
-		j.log += "spv2nir: the driver did not build the OpenCL C that the module became; SPV2NIR_LAYER_DUMP=DIR keeps it\n"
-		return j.failure
+		return j.fail(errors.New("the driver did not build the OpenCL C that the module became; SPV2NIR_LAYER_DUMP=DIR keeps it"))
 	}
 	return status
 }
 
-func (j *job) buildBinary() (*product, cl.Status) {
+func (j *job) buildBinary() cl.Status {
 	old := j.previous
 	if old.Type != cl.Executable {
 		return j.link(cl.Executable, []*product{old})
 	}
-	made := &product{
+	*j.made = product{
 		Type: old.Type, Options: old.Options, native: old.native,
 		Kernels: old.Kernels, Initializers: old.Initializers, Finalizers: old.Finalizers,
 	}
-	j.driver.RetainProgram(made.native)
-	return made, j.buildNative(made)
+	j.driver.RetainProgram(old.native)
+	return j.buildNative()
 }
 
-// CompileProgram makes an object. It holds IR, in which the specialization constants have their values.
+// CompileProgram makes an object, which holds the module until it is linked.
 func (l *Layer) CompileProgram(h cl.Program, devices []cl.Device, options string) cl.Status {
 	p := l.programs.find(h)
 	switch {
@@ -77,23 +78,27 @@ func (l *Layer) CompileProgram(h cl.Program, devices []cl.Device, options string
 	case p.origin != fromIL:
 		return cl.InvalidOperation
 	}
-	return l.run(p, devices, options, cl.CompileProgramFailure, func(j *job) (*product, cl.Status) {
-		if status := j.checkOptions(); status != cl.Success {
-			return nil, status
-		}
-		shader, err := p.module.Build(context.Background(), "", buildOptions(j.spec))
+	return l.run(p, devices, options, cl.CompileProgramFailure, func(j *job) cl.Status {
+		module, err := j.specialize()
 		if err != nil {
-			return nil, j.fail(err)
+			return j.fail(err)
 		}
-		module, err := shader.MarshalBinary()
-		if err != nil {
-			return nil, j.fail(err)
-		}
-		return &product{
+		*j.made = product{
 			Type: cl.CompiledObject, Modules: [][]byte{module},
 			UniformGroups: openclc.HasUniformGroups(p.module), Options: j.options.forDriver,
-		}, cl.Success
+		}
+		return j.checkOptions()
 	})
+}
+
+// specialize checks that the module translates. If constants have been set it returns the IR, in
+// which they have their values, since other modules of a link may use the same ids.
+func (j *job) specialize() ([]byte, error) {
+	shader, err := j.p.module.Build(context.Background(), "", j.buildOptions(j.spec))
+	if err != nil || len(j.spec) == 0 {
+		return j.p.il, err
+	}
+	return shader.MarshalBinary()
 }
 
 // checkOptions has the driver judge the options that the layer does not know, on an empty source.

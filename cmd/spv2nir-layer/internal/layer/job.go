@@ -23,42 +23,49 @@ type job struct {
 
 	spec     map[uint32]uint64
 	previous *product
+	made     *product // the new one, which is freed if the job fails
 
 	name string // of its files among the dumps
 	log  string // the layer's own messages
 	logs map[cl.Device]string
 }
 
-// run does a job for some of a program's devices, or for all if there are none. The work returns
-// the new product. If it fails it may return one too, which is then freed.
-func (l *Layer) run(p *program, devices []cl.Device, text string, failure cl.Status, work func(*job) (*product, cl.Status)) cl.Status {
+// run does a job for some of a program's devices, or for all if there are none.
+func (l *Layer) run(p *program, devices []cl.Device, options string, failure cl.Status, work func(*job) cl.Status) cl.Status {
 	if len(devices) == 0 {
 		devices = p.devices
 	}
-	j := &job{Layer: l, p: p, devices: devices, options: parseOptions(text), failure: failure, name: l.nameOf(p.il), logs: map[cl.Device]string{}}
+	j := &job{
+		Layer: l, p: p, devices: devices, options: parseOptions(options), failure: failure,
+		made: &product{}, name: l.nameOf(p.il), logs: map[cl.Device]string{},
+	}
 	if status := j.begin(); status != cl.Success {
 		return status
 	}
-	made, status := j.guarded(work)
-	if status == cl.Success && made.Type == cl.Executable {
-		status = l.launchAll(p, made.native, made.Initializers, devices)
-		made.initialized = status == cl.Success
-		if status != cl.Success {
-			status = j.fail(fmt.Errorf("launching the program's initializers gave the error %d", status))
-		}
+	status := j.guarded(work)
+	if status == cl.Success && j.made.Type == cl.Executable {
+		status = j.initialize()
 	}
-	j.end(made, status)
+	j.end(status)
 	return status
 }
 
 // guarded turns a panic, which is a bug of ours, into a failed job.
-func (j *job) guarded(work func(*job) (*product, cl.Status)) (made *product, status cl.Status) {
+func (j *job) guarded(work func(*job) cl.Status) (status cl.Status) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			made, status = nil, j.fail(fmt.Errorf("internal error: %v", cause))
+			status = j.fail(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
 	return work(j)
+}
+
+func (j *job) initialize() cl.Status {
+	if status := j.launchAll(j.p, j.made.native, j.made.Initializers, j.devices); status != cl.Success {
+		return j.fail(fmt.Errorf("launching the program's initializers gave the error %d", status))
+	}
+	j.made.initialized = true
+	return cl.Success
 }
 
 func (j *job) begin() cl.Status {
@@ -81,8 +88,8 @@ func (j *job) begin() cl.Status {
 
 // end publishes the result. Devices outside the job keep theirs if the native program stays, and
 // a program from a binary keeps that binary if the job fails.
-func (j *job) end(made *product, status cl.Status) {
-	p := j.p
+func (j *job) end(status cl.Status) {
+	p, made := j.p, j.made
 	outcome := cl.BuildSuccess
 	if status != cl.Success {
 		j.discard(p, made, nil)
@@ -135,16 +142,17 @@ func (j *job) keepLogs(native cl.Program) {
 }
 
 // buildOptions keeps all work on the caller's thread, whose floating-point mode is known.
-func buildOptions(spec map[uint32]uint64) spv2nir.Options {
+func (j *job) buildOptions(spec map[uint32]uint64) spv2nir.Options {
 	o := openclc.BuildOptions()
 	o.Spec, o.Jobs = spec, 1
+	o.RelaxedMath = j.options.relaxedMath
 	return o
 }
 
-// translate writes a module as OpenCL C for the job's devices, and adds its kernels to made.
-func (j *job) translate(made *product, module *spv2nir.Program, spec map[uint32]uint64, linkable bool) (*openclc.Source, error) {
+// translate writes a module as OpenCL C for the job's devices, and adds its kernels to the product.
+func (j *job) translate(module *spv2nir.Program, spec map[uint32]uint64, linkable bool) (*openclc.Source, error) {
 	ctx := context.Background()
-	kernels, err := module.Describe(ctx, buildOptions(spec))
+	kernels, err := module.Describe(ctx, j.buildOptions(spec))
 	if err != nil {
 		return nil, err
 	}
@@ -152,19 +160,23 @@ func (j *job) translate(made *product, module *spv2nir.Program, spec map[uint32]
 	if len(kernels) > 0 {
 		shader = kernels[0].Shader
 	} else {
-		shader, err = module.Build(ctx, "", buildOptions(spec))
+		shader, err = module.Build(ctx, "", j.buildOptions(spec))
 	}
 	if err != nil {
 		return nil, err
 	}
 	device := j.commonDevice(j.devices)
 	device.NonUniformGroups = device.NonUniformGroups && !j.options.uniformGroups
-	source, err := openclc.Generate(ctx, shader, openclc.Options{Device: device, Linkable: linkable, UniformGroups: made.UniformGroups})
+	source, err := openclc.Generate(ctx, shader, openclc.Options{Device: device, Linkable: linkable, UniformGroups: j.made.UniformGroups, Jobs: 1})
 	if err != nil {
 		return nil, err
 	}
 	for i, k := range kernels {
-		made.addKernel(k, source.Kernels[i].Symbol)
+		j.made.addKernel(k, source.Kernels[i].Symbol)
+		// PoCL 7.1 declares no function on images for OpenCL C 1.2.
+		if k.Features&nir.FeatureImages != 0 && device.Version == openclc.CL30 {
+			source.Version = openclc.CL30
+		}
 	}
 	j.name += "-" + j.nameOf([]byte(source.Text))
 	j.dump(j.name+".cl", []byte(source.Text))

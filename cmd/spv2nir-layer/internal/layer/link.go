@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func (l *Layer) LinkProgram(c cl.Context, devices []cl.Device, options string, i
 	if parsed.createLibrary {
 		kind = cl.Library
 	}
-	status = l.run(p, linked, options, cl.LinkProgramFailure, func(j *job) (*product, cl.Status) { return j.link(kind, parts) })
+	status = l.run(p, linked, options, cl.LinkProgramFailure, func(j *job) cl.Status { return j.link(kind, parts) })
 	if status == cl.InvalidBuildOptions { // modules alone are built, not linked
 		status = cl.InvalidLinkerOptions
 	}
@@ -111,8 +112,9 @@ func (l *Layer) linkInput(c cl.Context, devices []cl.Device, h cl.Program) (*pro
 }
 
 // link joins all modules into one source. If there are native programs too, the driver links that with them.
-func (j *job) link(kind cl.BinaryType, parts []*product) (*product, cl.Status) {
-	made := &product{Type: kind, UniformGroups: true}
+func (j *job) link(kind cl.BinaryType, parts []*product) cl.Status {
+	made := j.made
+	made.Type, made.UniformGroups = kind, true
 	var natives []cl.Program
 	var compiledWith []string
 	for _, part := range parts {
@@ -130,27 +132,27 @@ func (j *job) link(kind cl.BinaryType, parts []*product) (*product, cl.Status) {
 	}
 	made.Options = commonOptions(compiledWith)
 	if len(natives) == 0 && kind == cl.Library {
-		return made, cl.Success
+		return cl.Success
 	}
 	if len(made.Modules) == 0 {
-		return made, j.linkNatives(made, natives)
+		return j.linkNatives(natives)
 	}
 	module, err := linkModules(made.Modules)
 	if err != nil {
-		return nil, j.fail(err)
+		return j.fail(err)
 	}
 	made.Modules = nil
 	if len(natives) == 0 {
-		return made, j.buildModule(made, module, nil, strings.TrimSpace(made.Options+" "+j.options.forDriver))
+		return j.buildModule(module, nil, strings.TrimSpace(made.Options+" "+j.options.forDriver))
 	}
-	object, status := j.compileModule(made, module)
+	object, status := j.compileModule(module)
 	if object != 0 {
 		defer j.driver.ReleaseProgram(object)
 	}
 	if status != cl.Success {
-		return nil, status
+		return status
 	}
-	return made, j.linkNatives(made, append(natives, object))
+	return j.linkNatives(append(natives, object))
 }
 
 func linkModules(modules [][]byte) (*spv2nir.Program, error) {
@@ -166,8 +168,8 @@ func linkModules(modules [][]byte) (*spv2nir.Program, error) {
 }
 
 // compileModule returns a native object, which the caller releases even if it has not compiled.
-func (j *job) compileModule(made *product, module *spv2nir.Program) (cl.Program, cl.Status) {
-	source, err := j.translate(made, module, nil, true)
+func (j *job) compileModule(module *spv2nir.Program) (cl.Program, cl.Status) {
+	source, err := j.translate(module, nil, true)
 	if err != nil {
 		return 0, j.fail(err)
 	}
@@ -175,7 +177,7 @@ func (j *job) compileModule(made *product, module *spv2nir.Program) (cl.Program,
 	if status != cl.Success {
 		return 0, status
 	}
-	status = j.driver.CompileProgram(object, j.devices, sourceOptions(source, made.Options))
+	status = j.driver.CompileProgram(object, j.devices, sourceOptions(source, j.made.Options))
 	j.keepLogs(object)
 	if status != cl.Success {
 		return object, j.failure
@@ -183,18 +185,17 @@ func (j *job) compileModule(made *product, module *spv2nir.Program) (cl.Program,
 	return object, cl.Success
 }
 
-func (j *job) linkNatives(made *product, natives []cl.Program) cl.Status {
+func (j *job) linkNatives(natives []cl.Program) cl.Status {
 	native, status := j.driver.LinkProgram(j.p.context, j.devices, j.options.forLinker(), natives)
-	made.native, made.Options = native, ""
+	j.made.native, j.made.Options = native, ""
 	if native != 0 {
 		j.keepLogs(native)
 	}
 	switch {
 	case status == cl.LinkProgramFailure || status == cl.BuildProgramFailure:
-		j.log += "spv2nir: the driver did not link the modules with the objects from source\n"
-		return j.failure
-	case status == cl.Success && made.Type == cl.Executable:
-		j.addSourceKernels(made)
+		return j.fail(errors.New("the driver did not link the modules with the objects from source"))
+	case status == cl.Success && j.made.Type == cl.Executable:
+		j.addSourceKernels(j.made)
 	}
 	return status
 }

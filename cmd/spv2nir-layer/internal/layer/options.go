@@ -14,7 +14,7 @@ type options struct {
 	// forDriver leaves out those that are about source text, which would now apply to ours.
 	forDriver string
 
-	uniformGroups, createLibrary, enableLinkOptions bool
+	relaxedMath, uniformGroups, createLibrary, enableLinkOptions bool
 	// hasUnknown is set by an option that is not OpenCL's. The driver may know it.
 	hasUnknown bool
 }
@@ -61,6 +61,7 @@ func parseOptions(text string) options {
 		}
 	}
 	o.forDriver = strings.Join(kept, " ")
+	o.relaxedMath = slices.Contains(kept, "-cl-fast-relaxed-math")
 	return o
 }
 

@@ -11,11 +11,11 @@ import (
 
 // A product is an object, a library or an executable. Its exported fields are kept in a binary.
 //
-// An object or a library from SPIR-V alone is only IR, since modules are linked before they are
+// An object or a library from SPIR-V alone has only modules, since these are linked before they are
 // written as OpenCL C. Any other product has a native program.
 type product struct {
 	Type cl.BinaryType
-	// Modules has the binary form of the IR that has not been given to the driver yet.
+	// Modules has the SPIR-V, or the IR in its binary form, that the driver has not been given yet.
 	Modules       [][]byte
 	UniformGroups bool
 	// Options are the driver's: those that Modules were compiled with, or that the executable was built with.
