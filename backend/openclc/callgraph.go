@@ -85,7 +85,7 @@ func (p *program) inline(limit int64) (changed bool, err error) {
 	plan := p.planInlining(belongsToKernel)
 	if plan.growth > limit {
 		return false, fmt.Errorf("%w: inlining the functions that use local memory or images would add more than %d instructions (Limits.Instructions)",
-			nir.ErrLimit, limit)
+			nir.LimitInstructions, limit)
 	}
 	if !p.has[genericSpace] || slices.ContainsFunc(p.Funcs, asksForSpace) {
 		const cheap = 4 // times the program's size

@@ -33,8 +33,8 @@ func main() {}
 // theLayer is set before the loader makes any other call.
 var theLayer *layer.Layer
 
-//export guest_attach
-func guest_attach() {}
+//export spv2nir_guest_attach
+func spv2nir_guest_attach() {}
 
 // goInit gets the settings from C, as Go sees only the environment that the process began with.
 //

@@ -1,5 +1,5 @@
 // What makes a Go library a good guest in a process that is not written in Go. One C file of the
-// library includes this, the library is linked with --wrap=sigaction, and Go exports guest_attach.
+// library includes this, the library is linked with --wrap=sigaction, and Go exports spv2nir_guest_attach.
 //
 // Go code runs only between guest_enter and guest_leave. There the floating-point mode is the
 // default one, so a host that flushes denormals does not change what is folded, and signals wait,
@@ -11,8 +11,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// guest_attach does nothing. Calling it makes the runtime take on the thread.
-extern void guest_attach(void);
+// spv2nir_guest_attach does nothing. Calling it makes the runtime take on the thread.
+extern void spv2nir_guest_attach(void);
 
 struct host_state {
 	fenv_t floats;
@@ -45,7 +45,7 @@ static void guest_enter(struct host_state *host)
 	// On a thread's first call the runtime unblocks some signals and gives it a signal stack.
 	stack_t stack;
 	sigaltstack(NULL, &stack);
-	guest_attach();
+	spv2nir_guest_attach();
 	block_signals(NULL);
 	sigaltstack(&stack, NULL);
 	attached = true;
