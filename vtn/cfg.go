@@ -133,14 +133,6 @@ func (t *translator) opSwitch(in spirv.Switch) {
 
 func (t *translator) opUnreachable(spirv.Unreachable) { t.b.Unreachable() }
 
-func (t *translator) opSelectionMerge(in spirv.SelectionMerge) {
-	t.b.Block().SetMerge(t.target(in.MergeBlock()), nir.Block{})
-}
-
-func (t *translator) opLoopMerge(in spirv.LoopMerge) {
-	t.cfg[t.block].first.SetMerge(t.target(in.MergeBlock()), t.target(in.ContinueTarget()))
-}
-
 // A pendingPhi waits for its sources, some of which are translated after it.
 type pendingPhi struct {
 	operand // the phi; for an aggregate, the temporary that each predecessor copies to

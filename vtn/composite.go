@@ -96,7 +96,7 @@ func (t *translator) opCompositeConstruct(in spirv.CompositeConstruct) {
 	ids := t.continued(t.at, in.Constituents(), spirv.OpCompositeConstructContinuedINTEL)
 	switch {
 	case typ.isCooperative() && len(ids) == 1:
-		t.replicate(typ, t.operand(ids[0]))
+		t.replicate(typ, t.filler(ids[0], typ.elem))
 	case typ.isAggregate():
 		if int64(len(ids)) != typ.length() {
 			panic(invalidf("a %s does not have %d parts", typ, len(ids)))

@@ -27,6 +27,7 @@ func (d *declarer) opTypeCooperativeMatrixKHR(in spirv.TypeCooperativeMatrixKHR)
 
 // A dealing says how a cooperative matrix is dealt out.
 type dealing struct {
+	*nir.Builder
 	scope         nir.Scope
 	rows, columns int
 	own, all      nir.Value // this work-item's index, and the size of the group
@@ -38,29 +39,66 @@ func (t *translator) dealing(typ *spvType) dealing {
 		panic(invalidf("a %s is not a cooperative matrix", typ))
 	}
 	in := spirv.TypeCooperativeMatrixKHR(typ.decl)
-	d := dealing{scope: t.groupScope(in.Scope()), rows: int(t.constUint(in.Rows())), columns: int(t.constUint(in.Columns()))}
+	d := dealing{Builder: t.b, scope: t.groupScope(in.Scope()), rows: int(t.constUint(in.Rows())), columns: int(t.constUint(in.Columns()))}
 	d.own, d.all = groupExtent(t.b, d.scope)
 	d.held = divideUp(t.b, t.b.Imm32(d.rows*d.columns), d.all)
 	return d
 }
 
 // eachOwn builds a loop over the elements that this work-item holds.
-func (t *translator) eachOwn(d dealing, body func(slot, row, column nir.Value)) {
-	b, columns := t.b, t.b.Imm32(d.columns)
-	b.For(d.own, b.Imm32(d.rows*d.columns), d.all, func(i nir.Value) {
-		body(b.UDiv(i, d.all), b.UDiv(i, columns), b.UMod(i, columns))
+func (d dealing) eachOwn(body func(slot, row, column nir.Value)) {
+	d.For(d.own, d.Imm32(d.rows*d.columns), d.all, func(i nir.Value) {
+		row, column := d.coordinates(i)
+		body(d.UDiv(i, d.all), row, column)
 	})
 }
 
-// newCooperative returns a new matrix. Where the last work-items hold an element less, a zero stands in for it.
-func (t *translator) newCooperative(typ *spvType, d dealing) place {
-	b, matrix := t.b, t.temporary("", typ)
-	b.Store(b.DerefArray(matrix.Value, b.ISub(d.held, b.Imm32(1))), b.Zero(typ.elem.shape))
-	return matrix
+// coordinates returns the place of the matrix's i'th element.
+func (d dealing) coordinates(i nir.Value) (row, column nir.Value) {
+	columns := d.Imm32(d.columns)
+	return d.UDiv(i, columns), d.UMod(i, columns)
 }
 
+// fill gives a new matrix its elements. Where the last work-items hold an element less, a zero stands in for it.
+func (d dealing) fill(matrix nir.Value, element func(slot, row, column nir.Value) nir.Value) {
+	d.Store(d.DerefArray(matrix, d.ISub(d.held, d.Imm32(1))), d.Zero(matrix.Type().Elem().Shape()))
+	d.eachOwn(func(slot, row, column nir.Value) {
+		value := element(slot, row, column)
+		d.Store(d.DerefArray(matrix, slot), value)
+	})
+}
+
+// gather gives each work-item all the elements of a matrix, in the array whole.
+func (d dealing) gather(whole, matrix nir.Value) {
+	d.For(d.Imm32(0), d.Imm32(d.rows*d.columns), d.Imm32(1), func(i nir.Value) {
+		mine := d.Load(d.DerefArray(matrix, d.UDiv(i, d.all)))
+		d.Store(d.DerefArray(whole, i), d.ReadInvocation(mine, d.UMod(i, d.all), d.scope))
+	})
+}
+
+// DPC++ names a matrix rather than its type, and asks for 64 bits.
 func (t *translator) opCooperativeMatrixLengthKHR(in spirv.CooperativeMatrixLengthKHR) {
-	t.define(t.dealing(t.dataType(in.Type())).held)
+	if t.isGlobal(in.Type()) && t.global(in.Type()).kind == globalType {
+		t.defineCount(t.dealing(t.dataType(in.Type())).held)
+	} else {
+		t.defineCount(t.dealing(t.operand(in.Type()).typ).held)
+	}
+}
+
+func (t *translator) opCooperativeMatrixGetElementCoordINTEL(in spirv.CooperativeMatrixGetElementCoordINTEL) {
+	d := t.dealing(t.operand(in.Matrix()).typ)
+	row, column := d.coordinates(d.IAdd(d.own, d.IMul(t.count(in.Index()), d.all)))
+	t.defineCount(d.Vec(row, column))
+}
+
+// filler returns the value that a matrix is constructed from. SYCL's half and bfloat16 are
+// classes, so DPC++ gives a pointer to the value.
+func (t *translator) filler(id spirv.ID, elem *spvType) operand {
+	x := t.operand(id)
+	if x.typ.kind == typePointer {
+		return operand{t.b.Load(t.derefOf(x, elem.nir)), elem}
+	}
+	return x
 }
 
 // eachElement makes the result a cooperative matrix, whose elements compute gives from those of
@@ -70,7 +108,8 @@ func (t *translator) eachElement(typ *spvType, srcs []operand, compute func(elem
 	b.For(b.Imm32(0), t.dealing(typ).held, b.Imm32(1), func(i nir.Value) {
 		elements := make([]operand, len(srcs))
 		for n, src := range srcs {
-			if elements[n] = src; src.typ.isCooperative() && src.typ.length() == typ.length() {
+			elements[n] = src
+			if src.typ.isCooperative() && src.typ.length() == typ.length() {
 				p := t.element(place(src), i)
 				elements[n] = operand{t.loadValue(p, memoryAccess{}), p.typ}
 			}
@@ -91,59 +130,6 @@ func (t *translator) scaleCooperative(matrix, scalar spirv.ID) {
 	})
 }
 
-// matrixMemory returns a function that locates an element in memory. The operands are those from the layout on.
-func (t *translator) matrixMemory(pointer spirv.ID, elem *nir.Type, operands []uint32) (locate func(row, column nir.Value) nir.Value, a memoryAccess) {
-	layout := spirv.CooperativeMatrixLayout(t.constUint(spirv.ID(operands[0])))
-	if layout != spirv.CooperativeMatrixLayoutRowMajorKHR && layout != spirv.CooperativeMatrixLayoutColumnMajorKHR {
-		panic(unsupportedf("the layout %s cannot be translated", layout))
-	}
-	if len(operands) < 2 {
-		panic(invalidf("the layout %s needs a stride", layout))
-	}
-	if t.pointeeOf(t.pointerOperand(pointer).typ) == nil {
-		panic(unsupportedf("a cooperative matrix cannot be accessed through an untyped pointer"))
-	}
-	b, base, stride := t.b, t.pointer(pointer), t.size(spirv.ID(operands[1]))
-	a, _ = readAccess(operands[2:])
-	return func(row, column nir.Value) nir.Value {
-		if layout == spirv.CooperativeMatrixLayoutColumnMajorKHR {
-			row, column = column, row
-		}
-		line := b.DerefPtrAsArray(base, b.IMul(b.U2U(row, t.pointerBits), stride))
-		return b.DerefPtrAsArray(b.DerefCast(line, line.Mode(), elem), column)
-	}, a
-}
-
-func (t *translator) opCooperativeMatrixLoadKHR(in spirv.CooperativeMatrixLoadKHR) {
-	b, typ := t.b, t.resultType()
-	d := t.dealing(typ)
-	locate, a := t.matrixMemory(in.Pointer(), typ.elem.nir, spirv.Inst(in).Operands()[1:])
-	matrix := t.newCooperative(typ, d)
-	t.eachOwn(d, func(slot, row, column nir.Value) {
-		b.Store(b.DerefArray(matrix.Value, slot), b.LoadDeref(locate(row, column), a.access, 0))
-	})
-	t.bindAs(matrix.Value, typ)
-}
-
-func (t *translator) opCooperativeMatrixStoreKHR(in spirv.CooperativeMatrixStoreKHR) {
-	b, matrix := t.b, t.operand(in.Object())
-	d := t.dealing(matrix.typ)
-	locate, a := t.matrixMemory(in.Pointer(), matrix.typ.elem.nir, spirv.Inst(in).Operands()[2:])
-	t.eachOwn(d, func(slot, row, column nir.Value) {
-		b.StoreDeref(locate(row, column), b.Load(b.DerefArray(matrix.Value, slot)), a.access, 0)
-	})
-}
-
-// wholeMatrix gives each work-item an array of all the elements of a matrix.
-func (t *translator) wholeMatrix(matrix operand, d dealing) nir.Value {
-	b, whole := t.b, t.newLocal("whole", matrix.typ.nir)
-	b.For(b.Imm32(0), b.Imm32(d.rows*d.columns), b.Imm32(1), func(i nir.Value) {
-		mine := b.Load(b.DerefArray(matrix.Value, b.UDiv(i, d.all)))
-		b.Store(b.DerefArray(whole, i), b.ReadInvocation(mine, b.UMod(i, d.all), d.scope))
-	})
-	return whole
-}
-
 func (t *translator) opCooperativeMatrixMulAddKHR(in spirv.CooperativeMatrixMulAddKHR) {
 	b, typ := t.b, t.resultType()
 	x, y, z := t.operand(in.A()), t.operand(in.B()), t.operand(in.C())
@@ -152,31 +138,69 @@ func (t *translator) opCooperativeMatrixMulAddKHR(in spirv.CooperativeMatrixMulA
 		dx.scope != d.scope || dy.scope != d.scope || dz.scope != d.scope {
 		panic(invalidf("the sizes or scopes of the matrices do not fit"))
 	}
-	signs, _ := in.CooperativeMatrixOperands()
-	multiply, add, accumulate := matrixArithmetic(typ.elem, signs)
-	element := func(array nir.Value, of *spvType, i nir.Value, sign spirv.CooperativeMatrixOperands) nir.Value {
-		widen := nir.U2U
-		if typ.elem.kind == typeFloat {
-			widen = nir.F2F
-		} else if signs&sign != 0 {
-			widen = nir.I2I
-		}
-		return t.convert(widen, operand{b.Load(b.DerefArray(array, i)), of.elem}, typ.elem, 0)
+	operands, _ := in.CooperativeMatrixOperands()
+	total := typ.elem
+	if operands&spirv.CooperativeMatrixOperandsMatrixResultBFloat16ComponentsINTEL != 0 {
+		total = floatLike(total)
+	}
+	multiply, add, accumulate := matrixArithmetic(total, operands)
+	element := func(array nir.Value, of *spvType, i nir.Value, role spirv.CooperativeMatrixOperands) nir.Value {
+		value, widen := interpretComponent(b, operand{b.Load(b.DerefArray(array, i)), of.elem}, operands&role)
+		return t.convert(widen, value, total, 0)
 	}
 
-	wholeX, wholeY := t.wholeMatrix(x, dx), t.wholeMatrix(y, dy)
-	result, sum := t.newCooperative(typ, d), t.newLocal("sum", typ.elem.nir)
-	t.eachOwn(d, func(slot, row, column nir.Value) {
-		b.Store(sum, b.Zero(typ.elem.shape))
+	wholeX, wholeY := t.newLocal("whole", x.typ.nir), t.newLocal("whole", y.typ.nir)
+	dx.gather(wholeX, x.Value)
+	dy.gather(wholeY, y.Value)
+	result, sum := t.newLocal("", typ.nir), t.newLocal("sum", total.nir)
+	d.fill(result, func(slot, row, column nir.Value) nir.Value {
+		b.Store(sum, b.Zero(total.shape))
 		b.For(b.Imm32(0), b.Imm32(dx.columns), b.Imm32(1), func(k nir.Value) {
-			left := element(wholeX, x.typ, b.IAdd(b.IMul(row, b.Imm32(dx.columns)), k), spirv.CooperativeMatrixOperandsMatrixASignedComponentsKHR)
-			right := element(wholeY, y.typ, b.IAdd(b.IMul(k, b.Imm32(d.columns)), column), spirv.CooperativeMatrixOperandsMatrixBSignedComponentsKHR)
+			left := element(wholeX, x.typ, b.IAdd(b.IMul(row, b.Imm32(dx.columns)), k), aboutMatrixA)
+			right := element(wholeY, y.typ, b.IAdd(b.IMul(k, b.Imm32(d.columns)), column), aboutMatrixB)
 			b.Store(sum, b.ALU(add, b.Load(sum), b.ALU(multiply, left, right)))
 		})
-		addend := element(z.Value, z.typ, slot, spirv.CooperativeMatrixOperandsMatrixCSignedComponentsKHR)
-		b.Store(b.DerefArray(result.Value, slot), b.ALU(accumulate, b.Load(sum), addend))
+		addend := element(z.Value, z.typ, slot, aboutMatrixC)
+		value := b.ALU(accumulate, b.Load(sum), addend)
+		if total != typ.elem {
+			return floatToBFloat16(b, value)
+		}
+		return value
 	})
-	t.bindAs(result.Value, typ)
+	t.bindAs(result, typ)
+}
+
+// These operands say how the components of each matrix are read.
+const (
+	aboutFactors = spirv.CooperativeMatrixOperandsMatrixAAndBTF32ComponentsINTEL | spirv.CooperativeMatrixOperandsMatrixAAndBBFloat16ComponentsINTEL
+	aboutMatrixA = spirv.CooperativeMatrixOperandsMatrixASignedComponentsKHR | aboutFactors
+	aboutMatrixB = spirv.CooperativeMatrixOperandsMatrixBSignedComponentsKHR | aboutFactors
+	aboutMatrixC = spirv.CooperativeMatrixOperandsMatrixCSignedComponentsKHR | spirv.CooperativeMatrixOperandsMatrixCBFloat16ComponentsINTEL
+)
+
+// interpretComponent returns the number that x stands for under the operands about its matrix, and the op that widens it.
+func interpretComponent(b *nir.Builder, x operand, about spirv.CooperativeMatrixOperands) (operand, nir.Op) {
+	const bfloat16 = spirv.CooperativeMatrixOperandsMatrixAAndBBFloat16ComponentsINTEL | spirv.CooperativeMatrixOperandsMatrixCBFloat16ComponentsINTEL
+	switch {
+	case about&bfloat16 != 0:
+		return operand{bfloat16ToFloat(b, x.Value), floatLike(x.typ)}, nir.F2F
+	case about&spirv.CooperativeMatrixOperandsMatrixAAndBTF32ComponentsINTEL != 0:
+		return operand{b.IAnd(x.Value, b.Imm32(-1<<tf32SpareBits)), x.typ}, nir.F2F
+	case x.typ.kind == typeFloat:
+		return x, nir.F2F
+	case about != 0:
+		return x, nir.I2I
+	}
+	return x, nir.U2U
+}
+
+// floatLike returns the type float, in which the bfloat16 in a 16-bit integer is computed.
+func floatLike(integer *spvType) *spvType {
+	if integer.kind != typeInt || integer.bits() != 16 {
+		panic(invalidf("a %s cannot be read as a bfloat16", integer))
+	}
+	float := nir.FloatType(32)
+	return &spvType{kind: typeFloat, nir: float, shape: float.Shape(), decl: integer.decl}
 }
 
 func matrixArithmetic(elem *spvType, operands spirv.CooperativeMatrixOperands) (multiply, add, accumulate nir.Op) {

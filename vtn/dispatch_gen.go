@@ -196,11 +196,11 @@ func (i *indexer) dispatch(in spirv.Inst) bool {
 		i.opMemoryModel(spirv.MemoryModelInst(in))
 	case spirv.OpEntryPoint:
 		i.opEntryPoint(spirv.EntryPoint(in))
+	case spirv.OpSource:
+		i.opSource(spirv.Source(in))
 	case spirv.OpString:
 		i.opString(spirv.String(in))
 	case spirv.OpNop:
-		i.skip(in)
-	case spirv.OpSource:
 		i.skip(in)
 	case spirv.OpSourceContinued:
 		i.skip(in)
@@ -426,10 +426,6 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opSwitch(spirv.Switch(in))
 	case spirv.OpUnreachable:
 		t.opUnreachable(spirv.Unreachable(in))
-	case spirv.OpSelectionMerge:
-		t.opSelectionMerge(spirv.SelectionMerge(in))
-	case spirv.OpLoopMerge:
-		t.opLoopMerge(spirv.LoopMerge(in))
 	case spirv.OpPhi:
 		t.opPhi(spirv.Phi(in))
 	case spirv.OpCompositeExtract:
@@ -582,6 +578,10 @@ func (t *translator) dispatch(in spirv.Inst) bool {
 		t.opNamedBarrierInitialize(spirv.NamedBarrierInitialize(in))
 	case spirv.OpMemoryNamedBarrier:
 		t.opMemoryNamedBarrier(spirv.MemoryNamedBarrier(in))
+	case spirv.OpSelectionMerge:
+		t.opSelectionMerge(spirv.SelectionMerge(in))
+	case spirv.OpLoopMerge:
+		t.opLoopMerge(spirv.LoopMerge(in))
 	case spirv.OpImageRead:
 		t.imageRead(in)
 	case spirv.OpImageFetch:
@@ -1047,12 +1047,14 @@ func (t *translator) dispatchSparse(in spirv.Inst) bool {
 		t.opRoundFToTF32INTEL(spirv.RoundFToTF32INTEL(in))
 	case spirv.OpCooperativeMatrixLengthKHR:
 		t.opCooperativeMatrixLengthKHR(spirv.CooperativeMatrixLengthKHR(in))
+	case spirv.OpCooperativeMatrixGetElementCoordINTEL:
+		t.opCooperativeMatrixGetElementCoordINTEL(spirv.CooperativeMatrixGetElementCoordINTEL(in))
+	case spirv.OpCooperativeMatrixMulAddKHR:
+		t.opCooperativeMatrixMulAddKHR(spirv.CooperativeMatrixMulAddKHR(in))
 	case spirv.OpCooperativeMatrixLoadKHR:
 		t.opCooperativeMatrixLoadKHR(spirv.CooperativeMatrixLoadKHR(in))
 	case spirv.OpCooperativeMatrixStoreKHR:
 		t.opCooperativeMatrixStoreKHR(spirv.CooperativeMatrixStoreKHR(in))
-	case spirv.OpCooperativeMatrixMulAddKHR:
-		t.opCooperativeMatrixMulAddKHR(spirv.CooperativeMatrixMulAddKHR(in))
 	case spirv.OpExtInstWithForwardRefsKHR:
 		t.extInst(in)
 	case spirv.OpFunctionPointerCallINTEL:
@@ -1103,6 +1105,8 @@ func (t *translator) dispatchSparse(in spirv.Inst) bool {
 		t.broadcastFirst(in)
 	case spirv.OpSubgroupReadInvocationKHR:
 		t.broadcast(in)
+	case spirv.OpLoopControlINTEL:
+		t.opLoopControlINTEL(spirv.LoopControlINTEL(in))
 	case spirv.OpUntypedImageTexelPointerEXT:
 		t.opUntypedImageTexelPointerEXT(spirv.UntypedImageTexelPointerEXT(in))
 	case spirv.OpSubgroupImageBlockReadINTEL:
@@ -1165,11 +1169,11 @@ func (t *translator) dispatchSparse(in spirv.Inst) bool {
 		t.opControlBarrierWaitINTEL(spirv.ControlBarrierWaitINTEL(in))
 	case spirv.OpAssumeTrueKHR:
 		t.hint(in)
-	case spirv.OpLoopControlINTEL:
-		t.hint(in)
 	case spirv.OpUntypedPrefetchKHR:
 		t.hint(in)
 	case spirv.OpSubgroupBlockPrefetchINTEL:
+		t.hint(in)
+	case spirv.OpCooperativeMatrixPrefetchINTEL:
 		t.hint(in)
 	case spirv.OpAliasDomainDeclINTEL:
 		t.hint(in)

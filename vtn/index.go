@@ -140,13 +140,24 @@ func (x *indexer) opEntryPoint(in spirv.EntryPoint) {
 	x.entries = append(x.entries, entryPoint{in.Name(), in.ExecutionModel(), in.EntryPoint(), x.at})
 }
 
+// DPC++ calls its language OpenCL C++ or an unknown one, with the version 1.0 in OpenCL's notation.
+func (x *indexer) opSource(in spirv.Source) {
+	const version1 = 100000
+	switch in.SourceLanguage() {
+	case spirv.SourceLanguageSYCL:
+		x.sycl = true
+	case spirv.SourceLanguageOpenCLCPP, spirv.SourceLanguageUnknown:
+		x.sycl = x.sycl || in.Version() == version1
+	}
+}
+
 func (x *indexer) opString(spirv.String) { x.strings = append(x.strings, uint32(x.at)) }
 
 // These say nothing about what the module computes, or are read with the instruction that they continue.
 //
 //vtn:dispatch indexer.skip
 var skippedOutsideFunctions = [...]spirv.Op{
-	spirv.OpNop, spirv.OpSource, spirv.OpSourceContinued, spirv.OpSourceExtension, spirv.OpModuleProcessed,
+	spirv.OpNop, spirv.OpSourceContinued, spirv.OpSourceExtension, spirv.OpModuleProcessed,
 	spirv.OpLine, spirv.OpNoLine, spirv.OpTypeForwardPointer,
 	spirv.OpTypeStructContinuedINTEL, spirv.OpConstantCompositeContinuedINTEL, spirv.OpSpecConstantCompositeContinuedINTEL,
 }

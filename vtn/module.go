@@ -13,6 +13,7 @@ type Module struct {
 	limits      nir.Limits
 	pointerBits int
 	kernel      bool // it follows OpenCL's memory model rather than Vulkan's
+	sycl        bool // its source is SYCL
 
 	capabilities []spirv.Capability
 	extensions   []string

@@ -216,8 +216,8 @@ func (t *translator) setPos(pos nir.Pos) {
 //
 //vtn:dispatch translator.hint
 var hints = [...]spirv.Op{
-	spirv.OpNop, spirv.OpLifetimeStart, spirv.OpLifetimeStop, spirv.OpAssumeTrueKHR, spirv.OpLoopControlINTEL,
-	spirv.OpUntypedPrefetchKHR, spirv.OpSubgroupBlockPrefetchINTEL,
+	spirv.OpNop, spirv.OpLifetimeStart, spirv.OpLifetimeStop, spirv.OpAssumeTrueKHR,
+	spirv.OpUntypedPrefetchKHR, spirv.OpSubgroupBlockPrefetchINTEL, spirv.OpCooperativeMatrixPrefetchINTEL,
 	spirv.OpAliasDomainDeclINTEL, spirv.OpAliasScopeDeclINTEL, spirv.OpAliasScopeListDeclINTEL,
 }
 

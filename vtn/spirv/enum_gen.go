@@ -964,6 +964,9 @@ const (
 	DecorationSingleElementVectorINTEL                    Decoration = 6085
 	DecorationVectorComputeCallableFunctionINTEL          Decoration = 6087
 	DecorationMediaBlockIOINTEL                           Decoration = 6140
+	DecorationDraftHostAccessINTEL                        Decoration = 6147
+	DecorationDraftInitModeINTEL                          Decoration = 6148
+	DecorationDraftImplementInCSRINTEL                    Decoration = 6149
 	DecorationStallFreeALTERA                             Decoration = 6151
 	DecorationStallFreeINTEL                                         = DecorationStallFreeALTERA
 	DecorationFPMaxErrorDecorationINTEL                   Decoration = 6170
@@ -1525,6 +1528,7 @@ const (
 	CapabilityBFloat16ConversionINTEL                      Capability = 6115
 	CapabilitySplitBarrierINTEL                            Capability = 6141
 	CapabilityArithmeticFenceEXT                           Capability = 6144
+	CapabilityGlobalVariableDecorationsINTEL               Capability = 6146
 	CapabilityFPGAClusterAttributesV2ALTERA                Capability = 6150
 	CapabilityFPGAClusterAttributesV2INTEL                            = CapabilityFPGAClusterAttributesV2ALTERA
 	CapabilityFPGAKernelAttributesv2INTEL                  Capability = 6161
@@ -1538,6 +1542,7 @@ const (
 	CapabilityGlobalVariableHostAccessINTEL                Capability = 6187
 	CapabilityGlobalVariableFPGADecorationsALTERA          Capability = 6189
 	CapabilityGlobalVariableFPGADecorationsINTEL                      = CapabilityGlobalVariableFPGADecorationsALTERA
+	CapabilityCooperativeMatrixCheckedInstructionsINTEL    Capability = 6192
 	CapabilitySubgroupBufferPrefetchINTEL                  Capability = 6220
 	CapabilitySubgroup2DBlockIOINTEL                       Capability = 6228
 	CapabilitySubgroup2DBlockTransformINTEL                Capability = 6229
@@ -1548,8 +1553,13 @@ const (
 	CapabilitySpecConditionalINTEL                         Capability = 6245
 	CapabilityFunctionVariantsINTEL                        Capability = 6246
 	CapabilityGroupUniformArithmeticKHR                    Capability = 6400
+	CapabilityCooperativeMatrixPrefetchINTEL               Capability = 6411
 	CapabilityTensorFloat32RoundingINTEL                   Capability = 6425
 	CapabilityMaskedGatherScatterINTEL                     Capability = 6427
+	CapabilityPackedCooperativeMatrixINTEL                 Capability = 6434
+	CapabilityCooperativeMatrixInvocationInstructionsINTEL Capability = 6435
+	CapabilityCooperativeMatrixTF32ComponentTypeINTEL      Capability = 6436
+	CapabilityCooperativeMatrixBFloat16ComponentTypeINTEL  Capability = 6437
 	CapabilityCacheControlsINTEL                           Capability = 6441
 	CapabilityRegisterLimitsINTEL                          Capability = 6460
 	CapabilityBindlessImagesINTEL                          Capability = 6528
@@ -1624,12 +1634,16 @@ type CooperativeMatrixOperands uint32
 
 // The values of CooperativeMatrixOperands.
 const (
-	CooperativeMatrixOperandsNoneKHR                         CooperativeMatrixOperands = 0x0
-	CooperativeMatrixOperandsMatrixASignedComponentsKHR      CooperativeMatrixOperands = 0x1
-	CooperativeMatrixOperandsMatrixBSignedComponentsKHR      CooperativeMatrixOperands = 0x2
-	CooperativeMatrixOperandsMatrixCSignedComponentsKHR      CooperativeMatrixOperands = 0x4
-	CooperativeMatrixOperandsMatrixResultSignedComponentsKHR CooperativeMatrixOperands = 0x8
-	CooperativeMatrixOperandsSaturatingAccumulationKHR       CooperativeMatrixOperands = 0x10
+	CooperativeMatrixOperandsNoneKHR                             CooperativeMatrixOperands = 0x0
+	CooperativeMatrixOperandsMatrixASignedComponentsKHR          CooperativeMatrixOperands = 0x1
+	CooperativeMatrixOperandsMatrixBSignedComponentsKHR          CooperativeMatrixOperands = 0x2
+	CooperativeMatrixOperandsMatrixCSignedComponentsKHR          CooperativeMatrixOperands = 0x4
+	CooperativeMatrixOperandsMatrixResultSignedComponentsKHR     CooperativeMatrixOperands = 0x8
+	CooperativeMatrixOperandsSaturatingAccumulationKHR           CooperativeMatrixOperands = 0x10
+	CooperativeMatrixOperandsMatrixAAndBTF32ComponentsINTEL      CooperativeMatrixOperands = 0x20
+	CooperativeMatrixOperandsMatrixAAndBBFloat16ComponentsINTEL  CooperativeMatrixOperands = 0x40
+	CooperativeMatrixOperandsMatrixCBFloat16ComponentsINTEL      CooperativeMatrixOperands = 0x80
+	CooperativeMatrixOperandsMatrixResultBFloat16ComponentsINTEL CooperativeMatrixOperands = 0x100
 )
 
 // String returns v as assembly spells it.
@@ -1644,6 +1658,7 @@ type CooperativeMatrixLayout uint32
 const (
 	CooperativeMatrixLayoutRowMajorKHR                 CooperativeMatrixLayout = 0
 	CooperativeMatrixLayoutColumnMajorKHR              CooperativeMatrixLayout = 1
+	CooperativeMatrixLayoutPackedINTEL                 CooperativeMatrixLayout = 2
 	CooperativeMatrixLayoutRowBlockedInterleavedARM    CooperativeMatrixLayout = 4202
 	CooperativeMatrixLayoutColumnBlockedInterleavedARM CooperativeMatrixLayout = 4203
 )

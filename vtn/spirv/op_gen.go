@@ -893,6 +893,9 @@ const (
 	OpTaskSequenceGetINTEL                                                     = OpTaskSequenceGetALTERA
 	OpTaskSequenceReleaseALTERA                                             Op = 6166
 	OpTaskSequenceReleaseINTEL                                                 = OpTaskSequenceReleaseALTERA
+	OpCooperativeMatrixLoadCheckedINTEL                                     Op = 6193
+	OpCooperativeMatrixStoreCheckedINTEL                                    Op = 6194
+	OpCooperativeMatrixConstructCheckedINTEL                                Op = 6195
 	OpTypeTaskSequenceALTERA                                                Op = 6199
 	OpTypeTaskSequenceINTEL                                                    = OpTypeTaskSequenceALTERA
 	OpSubgroupBlockPrefetchINTEL                                            Op = 6221
@@ -922,6 +925,8 @@ const (
 	OpRoundFToTF32INTEL                                                     Op = 6426
 	OpMaskedGatherINTEL                                                     Op = 6428
 	OpMaskedScatterINTEL                                                    Op = 6429
+	OpCooperativeMatrixGetElementCoordINTEL                                 Op = 6440
+	OpCooperativeMatrixPrefetchINTEL                                        Op = 6449
 	OpConvertHandleToImageINTEL                                             Op = 6529
 	OpConvertHandleToSamplerINTEL                                           Op = 6530
 	OpConvertHandleToSampledImageINTEL                                      Op = 6531
@@ -1768,6 +1773,9 @@ var shapes = [...]shape{
 	OpTaskSequenceAsyncALTERA:                                               {2, 0, tailAny},
 	OpTaskSequenceGetALTERA:                                                 {4, 2, tailNone},
 	OpTaskSequenceReleaseALTERA:                                             {2, 0, tailNone},
+	OpCooperativeMatrixLoadCheckedINTEL:                                     {9, 2, tailByGrammar},
+	OpCooperativeMatrixStoreCheckedINTEL:                                    {8, 0, tailByGrammar},
+	OpCooperativeMatrixConstructCheckedINTEL:                                {8, 2, tailNone},
 	OpTypeTaskSequenceALTERA:                                                {2, 1, tailNone},
 	OpSubgroupBlockPrefetchINTEL:                                            {3, 0, tailMemoryAccess},
 	OpSubgroup2DBlockLoadINTEL:                                              {11, 0, tailNone},
@@ -1796,6 +1804,8 @@ var shapes = [...]shape{
 	OpRoundFToTF32INTEL:                                                     {4, 2, tailNone},
 	OpMaskedGatherINTEL:                                                     {7, 2, tailNone},
 	OpMaskedScatterINTEL:                                                    {5, 0, tailNone},
+	OpCooperativeMatrixGetElementCoordINTEL:                                 {5, 2, tailNone},
+	OpCooperativeMatrixPrefetchINTEL:                                        {2, 0, tailAny},
 	OpConvertHandleToImageINTEL:                                             {4, 2, tailNone},
 	OpConvertHandleToSamplerINTEL:                                           {4, 2, tailNone},
 	OpConvertHandleToSampledImageINTEL:                                      {4, 2, tailNone},

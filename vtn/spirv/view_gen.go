@@ -9184,6 +9184,103 @@ type TaskSequenceReleaseALTERA Inst
 // Sequence returns the operand.
 func (in TaskSequenceReleaseALTERA) Sequence() ID { return ID(in[1]) }
 
+// CooperativeMatrixLoadCheckedINTEL names the operands of OpCooperativeMatrixLoadCheckedINTEL.
+type CooperativeMatrixLoadCheckedINTEL Inst
+
+// ResultType returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) Result() ID { return ID(in[2]) }
+
+// Pointer returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) Pointer() ID { return ID(in[3]) }
+
+// XOffset returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) XOffset() ID { return ID(in[4]) }
+
+// YOffset returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) YOffset() ID { return ID(in[5]) }
+
+// MemoryLayout returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) MemoryLayout() ID { return ID(in[6]) }
+
+// Height returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) Height() ID { return ID(in[7]) }
+
+// Width returns the operand.
+func (in CooperativeMatrixLoadCheckedINTEL) Width() ID { return ID(in[8]) }
+
+// Stride returns the operand, if it is present.
+func (in CooperativeMatrixLoadCheckedINTEL) Stride() (ID, bool) { return optional[ID](in, 9) }
+
+// MemoryAccess returns the operand, if it is present.
+func (in CooperativeMatrixLoadCheckedINTEL) MemoryAccess() (MemoryAccess, bool) {
+	return optional[MemoryAccess](in, 10)
+}
+
+// MemoryAccessParams returns the words that belong to MemoryAccess.
+func (in CooperativeMatrixLoadCheckedINTEL) MemoryAccessParams() []uint32 { return from(in, 11) }
+
+// CooperativeMatrixStoreCheckedINTEL names the operands of OpCooperativeMatrixStoreCheckedINTEL.
+type CooperativeMatrixStoreCheckedINTEL Inst
+
+// Pointer returns the operand.
+func (in CooperativeMatrixStoreCheckedINTEL) Pointer() ID { return ID(in[1]) }
+
+// XOffset returns the operand.
+func (in CooperativeMatrixStoreCheckedINTEL) XOffset() ID { return ID(in[2]) }
+
+// YOffset returns the operand.
+func (in CooperativeMatrixStoreCheckedINTEL) YOffset() ID { return ID(in[3]) }
+
+// Object returns the operand.
+func (in CooperativeMatrixStoreCheckedINTEL) Object() ID { return ID(in[4]) }
+
+// MemoryLayout returns the operand.
+func (in CooperativeMatrixStoreCheckedINTEL) MemoryLayout() ID { return ID(in[5]) }
+
+// Height returns the operand.
+func (in CooperativeMatrixStoreCheckedINTEL) Height() ID { return ID(in[6]) }
+
+// Width returns the operand.
+func (in CooperativeMatrixStoreCheckedINTEL) Width() ID { return ID(in[7]) }
+
+// Stride returns the operand, if it is present.
+func (in CooperativeMatrixStoreCheckedINTEL) Stride() (ID, bool) { return optional[ID](in, 8) }
+
+// MemoryAccess returns the operand, if it is present.
+func (in CooperativeMatrixStoreCheckedINTEL) MemoryAccess() (MemoryAccess, bool) {
+	return optional[MemoryAccess](in, 9)
+}
+
+// MemoryAccessParams returns the words that belong to MemoryAccess.
+func (in CooperativeMatrixStoreCheckedINTEL) MemoryAccessParams() []uint32 { return from(in, 10) }
+
+// CooperativeMatrixConstructCheckedINTEL names the operands of OpCooperativeMatrixConstructCheckedINTEL.
+type CooperativeMatrixConstructCheckedINTEL Inst
+
+// ResultType returns the operand.
+func (in CooperativeMatrixConstructCheckedINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in CooperativeMatrixConstructCheckedINTEL) Result() ID { return ID(in[2]) }
+
+// XOffset returns the operand.
+func (in CooperativeMatrixConstructCheckedINTEL) XOffset() ID { return ID(in[3]) }
+
+// YOffset returns the operand.
+func (in CooperativeMatrixConstructCheckedINTEL) YOffset() ID { return ID(in[4]) }
+
+// Height returns the operand.
+func (in CooperativeMatrixConstructCheckedINTEL) Height() ID { return ID(in[5]) }
+
+// Width returns the operand.
+func (in CooperativeMatrixConstructCheckedINTEL) Width() ID { return ID(in[6]) }
+
+// Value returns the operand.
+func (in CooperativeMatrixConstructCheckedINTEL) Value() ID { return ID(in[7]) }
+
 // TypeTaskSequenceALTERA names the operands of OpTypeTaskSequenceALTERA.
 type TypeTaskSequenceALTERA Inst
 
@@ -9722,6 +9819,30 @@ func (in MaskedScatterINTEL) Alignment() uint32 { return in[3] }
 
 // Mask returns the operand.
 func (in MaskedScatterINTEL) Mask() ID { return ID(in[4]) }
+
+// CooperativeMatrixGetElementCoordINTEL names the operands of OpCooperativeMatrixGetElementCoordINTEL.
+type CooperativeMatrixGetElementCoordINTEL Inst
+
+// ResultType returns the operand.
+func (in CooperativeMatrixGetElementCoordINTEL) ResultType() ID { return ID(in[1]) }
+
+// Result returns the operand.
+func (in CooperativeMatrixGetElementCoordINTEL) Result() ID { return ID(in[2]) }
+
+// Matrix returns the operand.
+func (in CooperativeMatrixGetElementCoordINTEL) Matrix() ID { return ID(in[3]) }
+
+// Index returns the operand.
+func (in CooperativeMatrixGetElementCoordINTEL) Index() ID { return ID(in[4]) }
+
+// CooperativeMatrixPrefetchINTEL names the operands of OpCooperativeMatrixPrefetchINTEL.
+type CooperativeMatrixPrefetchINTEL Inst
+
+// Pointer returns the operand.
+func (in CooperativeMatrixPrefetchINTEL) Pointer() ID { return ID(in[1]) }
+
+// Region returns the remaining words.
+func (in CooperativeMatrixPrefetchINTEL) Region() []uint32 { return from(in, 2) }
 
 // ConvertHandleToImageINTEL names the operands of OpConvertHandleToImageINTEL.
 type ConvertHandleToImageINTEL Inst

@@ -93,6 +93,9 @@ func Load(name string) (*Grammar, error) {
 	if err := json.Unmarshal(text, g); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if name == Core {
+		g.addDrafts()
+	}
 	slices.SortStableFunc(g.Instructions, func(a, b Instruction) int { return cmp.Compare(a.Opcode, b.Opcode) })
 	for _, k := range g.Kinds {
 		slices.SortStableFunc(k.Enumerants, func(a, b Enumerant) int { return cmp.Compare(a.Value, b.Value) })
