@@ -3,6 +3,8 @@ package nir
 import (
 	"errors"
 	"fmt"
+
+	"github.com/spv2nir/spv2nir/printf"
 )
 
 // The checks of one instruction, shared by the builder and the validator.
@@ -207,7 +209,8 @@ func (v Value) checkPrintf() error {
 	args, sizes := v.Src(0).Type(), v.PrintfInfo().ArgSizes
 	ok := args.kind == KindStruct && len(args.fields) == len(sizes)
 	for i := 0; ok && i < len(sizes); i++ {
-		ok = !args.fields[i].Type.IsAggregate() && args.fields[i].Type.size == int64(sizes[i])
+		t := args.fields[i].Type
+		ok = !t.IsAggregate() && t.size == int64(sizes[i]) || t.kind == KindPointer && sizes[i] == printf.Copied
 	}
 	if !ok {
 		return fmt.Errorf("the arguments of printf are not a struct of values with the sizes %v", sizes)

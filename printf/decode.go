@@ -52,6 +52,7 @@ type decoder struct {
 	out   *bufio.Writer
 	err   error // of out
 	table []*Info
+	args  [][]byte // of the record at hand
 }
 
 // record prints the record that data begins with, and returns its size.
@@ -64,27 +65,43 @@ func (d *decoder) record(data []byte) (int, error) {
 		return 0, fmt.Errorf("the record names format %d, of %d", position, len(d.table))
 	}
 	info, end := d.table[position-1], wordSize
+	d.args = d.args[:0]
 	for _, size := range info.ArgSizes {
+		if size == Copied {
+			if len(data)-end < wordSize {
+				return 0, errCutOff
+			}
+			size = int(int32(binary.LittleEndian.Uint32(data[end:])))
+			end += wordSize
+		}
 		if size < 0 || size > len(data)-end || padded(size) > len(data)-end {
 			return 0, errCutOff
 		}
+		d.args = append(d.args, data[end:end+size])
 		end += padded(size)
 	}
-	format, sizes, args, printed := info.Format(), info.ArgSizes, data[wordSize:end], 0
+	return end, d.print(info)
+}
+
+// print writes a format with the arguments in d.args.
+func (d *decoder) print(info *Info) error {
+	format := info.Format()
+	printed, arg := 0, 0
 	for c := range Conversions(format) {
-		if len(sizes) == 0 || d.err != nil {
+		if arg == len(d.args) || d.err != nil {
 			break
 		}
 		d.literal(format[printed:c.Start])
-		text, err := c.appendArg(d.out.AvailableBuffer(), args[:sizes[0]], info)
+		text, err := c.appendArg(d.out.AvailableBuffer(), d.args[arg], info.ArgSizes[arg] == Copied, info)
 		if err != nil {
-			return 0, fmt.Errorf("%.40q: %w", format[c.Start:c.End], err)
+			return fmt.Errorf("%.40q: %w", format[c.Start:c.End], err)
 		}
 		_, d.err = d.out.Write(text)
-		printed, args, sizes = c.End, args[padded(sizes[0]):], sizes[1:]
+		printed = c.End
+		arg++
 	}
 	d.literal(format[printed:])
-	return end, nil
+	return nil
 }
 
 var errCutOff = errors.New("the record is cut off")
@@ -93,12 +110,15 @@ func (d *decoder) literal(text string) {
 	_, d.err = d.out.WriteString(strings.ReplaceAll(text, "%%", "%"))
 }
 
-func (c *Conversion) appendArg(out, arg []byte, info *Info) ([]byte, error) {
+func (c *Conversion) appendArg(out, arg []byte, copied bool, info *Info) ([]byte, error) {
 	if max(c.width, c.precision) > maxField {
 		return nil, fmt.Errorf("the width or precision is above %d", maxField)
 	}
+	if copied && c.Verb == 's' {
+		return c.appendField(out, c.text(arg)), nil
+	}
 	size, ok := c.laneSize(len(arg))
-	if !ok {
+	if !ok || copied {
 		return nil, fmt.Errorf("it cannot print an argument of %d bytes", len(arg))
 	}
 	for i := range c.Lanes {
@@ -142,11 +162,15 @@ func (c *Conversion) convert(lane uint64, size int, info *Info) (field, error) {
 	case lane >= uint64(len(info.Strings)):
 		return field{}, fmt.Errorf("offset %d lies outside the call's strings", lane)
 	}
-	s := info.stringAt(int(lane))
+	return c.text([]byte(info.stringAt(int(lane)))), nil
+}
+
+// text returns as much of a string as the precision allows.
+func (c *Conversion) text(s []byte) field {
 	if c.precision >= 0 {
 		s = s[:min(len(s), c.precision)]
 	}
-	return field{text: []byte(s)}, nil
+	return field{text: s}
 }
 
 // integerSize returns how many of a lane's bytes count: a scalar without a modifier is an int.

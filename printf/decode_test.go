@@ -69,11 +69,16 @@ func TestDecodeRefuses(t *testing.T) {
 		{Strings: "%s\x00", ArgSizes: []int{4}},
 		{Strings: "%99999999999999999999d\x00", ArgSizes: []int{4}},
 		{Strings: "%v2hx\x00", ArgSizes: []int{8}},
+		{Strings: "%s\x00", ArgSizes: []int{Copied}},
+		{Strings: "%d\x00", ArgSizes: []int{Copied}},
 	}
 	for want, buffer := range map[string][]byte{
 		"too short":                         {4},
 		"counts 9 bytes in use, and has 4":  lanes(4, 9),
-		"byte 8: the record names format 5": bufferOf(lanes(4, 1, 5)),
+		"byte 8: the record names format 7": bufferOf(lanes(4, 1, 7)),
+		"byte 8: the record is cut off":     bufferOf(lanes(4, 1, 5, 5, 0)),
+		"byte 12: the record is cut off":    bufferOf(lanes(4, 1, 1, 5, math.MaxUint32)),
+		"an argument of 4 bytes":            bufferOf(lanes(4, 6, 4, 0)),
 		"byte 4: the record is cut off":     bufferOf(lanes(4, 2)),
 		"offset 3 lies outside":             bufferOf(lanes(4, 2, 3)),
 		"above 65536":                       bufferOf(lanes(4, 3, 0)),

@@ -10,6 +10,7 @@ import (
 
 // A device hands the host no text, only the number of a format and offsets into its strings.
 // Which strings a pointer may lead to shows only in the whole function, so printf is built last.
+// Only a %s that leads to none of the module's constants has its characters copied.
 
 // printfState is what the printf calls of the function being built leave to be done at its end.
 type printfState struct {
@@ -59,7 +60,10 @@ type printfBuilder struct {
 
 // build prints with each format that the call may have, if it is the one that it has.
 func (p *printfBuilder) build() nir.Value {
-	found := p.t.traceString(p.format.Value)
+	found := p.t.traceString(p.format)
+	if found.changing != "" {
+		panic(unsupportedf("the format of printf must be a constant string of the module, not %s", found.changing))
+	}
 	if found.certain() {
 		return p.print(p.t.stringAt(found.places[0]))
 	}
@@ -110,7 +114,19 @@ type printfRecord struct {
 	strings strings.Builder
 	values  []nir.Value
 	fields  []nir.Field
-	known   nir.Value // whether each %s has found its string, if that is not certain
+	sizes   []int
+	valid   nir.Value // whether each %s has a string, if that is not certain
+
+	copyGuesses bool // strings that could only be guessed are copied instead
+	hasGuesses  bool
+}
+
+// require makes the record depend on one more condition.
+func (r *printfRecord) require(b *nir.Builder, condition nir.Value) {
+	if r.valid.IsValid() {
+		condition = b.IAnd(r.valid, condition)
+	}
+	r.valid = condition
 }
 
 // addString returns the offset that it gives to text.
@@ -121,45 +137,70 @@ func (r *printfRecord) addString(text string) int64 {
 	return int64(offset)
 }
 
-func (p *printfBuilder) print(format string) nir.Value {
+func (p *printfBuilder) print(format string) nir.Value { return p.printRecord(format, &printfRecord{}) }
+
+func (p *printfBuilder) printRecord(format string, r *printfRecord) nir.Value {
 	p.t.spendOnStrings(len(p.args))
-	var r printfRecord
 	r.addString(format)
 	for conversion := range printf.Conversions(format) {
 		if len(r.values) == len(p.args) {
 			break
 		}
-		p.addArgument(&r, p.args[len(r.values)], conversion.Verb)
+		p.addArgument(r, p.args[len(r.values)], conversion.Verb)
 	}
-	if !r.known.IsValid() {
-		return p.emit(&r)
+	if !r.valid.IsValid() {
+		return p.emit(r)
 	}
-	return p.If(r.known, func() nir.Value { return p.emit(&r) }, func() nir.Value { return p.Imm32(printfFailed) })
+	return p.If(r.valid, func() nir.Value { return p.emit(r) }, func() nir.Value {
+		if r.hasGuesses {
+			return p.printRecord(format, &printfRecord{copyGuesses: true})
+		}
+		return p.Imm32(printfFailed)
+	})
 }
 
 func (p *printfBuilder) addArgument(r *printfRecord, arg operand, verb byte) {
-	value, typ := arg.Current(), arg.typ.nir
+	value := arg.Current()
 	switch {
 	case verb == 's' && arg.typ.kind != typePointer:
 		panic(invalidf("printf cannot print a %s with %%s", arg.typ))
 	case verb == 's':
-		value, typ = p.stringOffset(r, arg), nir.IntType(p.t.pointerBits)
+		p.addStringArgument(r, arg)
 	case value.Bits() == 1:
 		value = p.B2I(value, 32)
-		typ = nir.ShapeType(value.Shape())
+		r.add(value, nir.ShapeType(value.Shape()))
+	default:
+		r.add(value, arg.typ.nir)
 	}
-	r.values, r.fields = append(r.values, value), append(r.fields, nir.Field{Type: typ})
+}
+
+func (r *printfRecord) add(value nir.Value, typ *nir.Type) {
+	r.values = append(r.values, value)
+	r.fields = append(r.fields, nir.Field{Type: typ})
+	r.sizes = append(r.sizes, int(typ.Size()))
+}
+
+func (p *printfBuilder) addStringArgument(r *printfRecord, pointer operand) {
+	found := p.t.traceString(pointer)
+	if found.changing == "" && !(found.guessed && r.copyGuesses) {
+		r.hasGuesses = r.hasGuesses || found.guessed
+		r.add(p.stringOffset(r, pointer, found), nir.IntType(p.t.pointerBits))
+		return
+	}
+	r.add(pointer.Current(), nir.PointerType(pointer.typ.mode, p.t.pointerBits))
+	r.sizes[len(r.sizes)-1] = printf.Copied
+	r.require(p.Builder, p.INe(pointer.Current(), p.ImmAddress(0)))
 }
 
 // stringOffset adds what pointer may lead to to the record's strings, and finds it among them.
-func (p *printfBuilder) stringOffset(r *printfRecord, pointer operand) nir.Value {
-	found := p.t.traceString(pointer.Value)
+func (p *printfBuilder) stringOffset(r *printfRecord, pointer operand, found stringSources) nir.Value {
 	if found.certain() {
 		return p.ImmAddress(r.addString(p.t.stringAt(found.places[0])))
 	}
 	offset, added := p.ImmAddress(0), map[*nir.Variable]bool{}
 	for _, place := range found.places {
-		if v := place.variable; !added[v] {
+		// In another address space the same number would be another address.
+		if v := place.variable; !added[v] && pointer.typ.mode&(v.Mode|nir.ModeGeneric) != 0 {
 			added[v] = true
 			text, distance := p.t.contentOf(v), p.distance(pointer, v)
 			start := r.addString(text)
@@ -168,19 +209,14 @@ func (p *printfBuilder) stringOffset(r *printfRecord, pointer operand) nir.Value
 			offset = p.BCSel(inside, p.IAdd(p.UMin(distance, p.ImmAddress(int64(len(text)))), p.ImmAddress(start)), offset)
 		}
 	}
-	known := p.INe(offset, p.ImmAddress(0))
-	if r.known.IsValid() {
-		known = p.IAnd(r.known, known)
-	}
-	r.known = known
+	r.require(p.Builder, p.INe(offset, p.ImmAddress(0)))
 	return offset
 }
 
 func (p *printfBuilder) emit(r *printfRecord) nir.Value {
-	info := &printf.Info{Strings: r.strings.String()}
+	info := &printf.Info{Strings: r.strings.String(), ArgSizes: r.sizes}
 	args := p.DerefVar(p.Func().NewLocal("printf_args", nir.StructType("printf_args", r.fields, false)))
 	for i, value := range r.values {
-		info.ArgSizes = append(info.ArgSizes, int(r.fields[i].Type.Size()))
 		p.Store(p.DerefStruct(args, i), value)
 	}
 	return p.Printf(args, info)

@@ -107,6 +107,30 @@ func TestPrintf(t *testing.T) {
 		{"a parameter that is no string of the module", printFunction(`"<%s>" %s`), `
 			%null = OpConvertUToPtr %constant_u8 %zero
 			%r = OpFunctionCall %u32 %f %null`, "=-1"},
+		{"strings made at run time", "", `
+			%text = OpVariable %private_v8u8 Function
+			OpStore %text v8u8:104,101,108,108,111,0,33,33
+			OpStore %out v4u8:119,120,121,122
+			%end = OpPtrAccessChain %private_u8 %text u32:0 u32:5
+			%generic = OpPtrCastToGeneric %generic_u8 %text
+			%r = OpExtInst %u32 %cl printf "%s|%d|%-5.4s|%s|%s|%7s|%ld" %text u32:1 %out %end "fixed" %generic u64:2`,
+			"hello|1|wxyz ||fixed|  hello|2=0"},
+		{"a choice between a constant and a buffer", "", `
+			OpStore %out v2u8:120,0
+			%buffer = OpPtrCastToGeneric %generic_u8 %out
+			%constant = OpPtrCastToGeneric %generic_u8 "ab"
+			%a = OpSelect %generic_u8 %yes %buffer %constant
+			%b = OpSelect %generic_u8 %no %buffer %constant
+			%r = OpExtInst %u32 %cl printf "%s %s" %a %b`, "x ab=0"},
+		{"a parameter that leads to a buffer", printFunction(`"<%s>" %s`), `
+			OpStore %out v2u8:120,0
+			%buffer = OpBitcast %constant_u8 %out
+			%1 = OpFunctionCall %u32 %f "a"
+			%r = OpFunctionCall %u32 %f %buffer`, "<a><x>=0"},
+		{"strings that do not fit the buffer", "", `
+			%text = OpVariable %private_v16u8 Function
+			OpStore %text v16u8:1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,0
+			%r = OpExtInst %u32 %cl printf "` + strings.Repeat("%s", 13) + `"` + strings.Repeat(" %text", 13), "=-1"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			k := printfKernel(c.funcs, c.body)
@@ -156,8 +180,8 @@ func TestPrintfRefusals(t *testing.T) {
 		text string
 	}{
 		{`%r = OpExtInst %u32 %cl printf "%s" u32:1`, nir.ErrInvalid, "with %s"},
-		{`%r = OpExtInst %u32 %cl printf "%s" %out`, nir.ErrUnsupported, "not a kernel's argument"},
-		{`%v = OpVariable %private_u8 Function  %r = OpExtInst %u32 %cl printf %v`, nir.ErrUnsupported, "only constant strings"},
+		{`%r = OpExtInst %u32 %cl printf %out`, nir.ErrUnsupported, "not a kernel's argument"},
+		{`%v = OpVariable %private_u8 Function  %r = OpExtInst %u32 %cl printf %v`, nir.ErrUnsupported, "must be a constant string"},
 		{`%p = OpPtrAccessChain %constant_u8 "ab" u32:3  %r = OpExtInst %u32 %cl printf %p`, nir.ErrInvalid, "starts outside"},
 		{`%p = OpPtrAccessChain %constant_u8 "ab" %zero  %r = OpExtInst %u32 %cl printf %p`, nir.ErrUnsupported, "only at run time"},
 	} {

@@ -2,6 +2,7 @@ package vtn
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -25,6 +26,8 @@ type stringSources struct {
 	// guessed says that the pointer comes from outside the function or through memory, so that
 	// places has every string of the module.
 	guessed bool
+	// changing names some memory other than a constant that the pointer may lead to, if there is any.
+	changing string
 }
 
 func (s stringSources) certain() bool {
@@ -45,18 +48,25 @@ type stringStep struct {
 	offset int64
 }
 
-func (t *translator) traceString(pointer nir.Value) stringSources {
+func (t *translator) traceString(pointer operand) stringSources {
 	tracer := stringTracer{translator: t, offsets: map[int][]int64{}}
-	for tracer.follow(pointer, 0); len(tracer.work) > 0; {
+	if mode := pointer.typ.mode; mode&(nir.ModeConstant|nir.ModeGlobal|nir.ModeGeneric) == 0 {
+		tracer.changing = fmt.Sprintf("one in %s memory", mode)
+	}
+	tracer.follow(pointer.Value, 0)
+	for len(tracer.work) > 0 && tracer.changing == "" {
 		step := tracer.work[len(tracer.work)-1]
 		tracer.work = tracer.work[:len(tracer.work)-1]
 		tracer.visit(step.Value, step.offset)
+	}
+	if tracer.changing != "" {
+		return tracer.stringSources
 	}
 	if tracer.guessed {
 		tracer.places = append(tracer.places, t.allStrings()...)
 	}
 	if len(tracer.places) == 0 {
-		panic(unsupportedf("printf can print only the constant strings of the module, and this pointer leads to none"))
+		tracer.changing = "a null pointer"
 	}
 	t.spendOnStrings(len(tracer.places))
 	seen := map[stringPlace]bool{}
@@ -85,7 +95,7 @@ func (t *stringTracer) visit(v nir.Value, offset int64) {
 	switch v.Op() {
 	case nir.DerefVar:
 		if !isConstantData(v.Var()) {
-			panic(unsupportedf("printf can print only constant strings, and %q is a %s variable", v.Var().Name, v.Mode()))
+			t.changing = fmt.Sprintf("the %s variable %q", v.Mode(), v.Var().Name)
 		}
 		t.places = append(t.places, stringPlace{v.Var(), offset})
 	case nir.DerefCast, nir.DerefConvert:
@@ -140,7 +150,8 @@ type localStores struct {
 // visitLoad sees through the variables in which unoptimized code keeps every pointer.
 func (t *stringTracer) visitLoad(from nir.Value, offset int64) {
 	if from.Mode() == nir.ModeKernelInput {
-		panic(unsupportedf("printf can print only the constant strings of the module, not a kernel's argument"))
+		t.changing = "a kernel's argument"
+		return
 	}
 	if t.printf.stores == nil {
 		t.printf.stores = storesToLocals(t.f)

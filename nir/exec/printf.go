@@ -88,34 +88,74 @@ func (p *printfBuffer) sorted() []byte {
 	return out
 }
 
+// A printfCall is a decoded printf.
+type printfCall struct {
+	format     uint32
+	args, text *pointer // text is the site at which copied strings are read
+	fields     []nir.Field
+	sizes      []int
+	maxLengths []int
+}
+
 func decodePrintf(d *decoder, v nir.Value) {
 	d.k.prints = true
-	args, result, fields := d.pointer(v.Src(0)), d.dest(v), v.Src(0).Type().Fields()
-	format, size := d.formatNumber(v), wordSize
-	offsets := make([]int, len(fields))
-	for i, field := range fields {
-		offsets[i] = size
-		size += ceilDiv(int(field.Type.Size()), wordSize) * wordSize
+	info, result := v.PrintfInfo(), d.dest(v)
+	call := printfCall{
+		format: d.formatNumber(v), args: d.pointer(v.Src(0)), text: d.pointerIn(0, 0, 0),
+		fields: v.Src(0).Type().Fields(), sizes: info.ArgSizes, maxLengths: info.MaxLengths(),
 	}
-	d.emit(func(w *worker, on items) error {
+	d.emit(func(w *worker, on items) (err error) {
+		var record []byte
 		for _, i := range on {
-			record := w.run.printed.reserve(i, size)
-			if record == nil {
-				w.col(result)[i] = math.MaxUint32
-				continue
+			record, err = call.appendRecord(record[:0], w, i)
+			if err != nil {
+				return err
 			}
-			w.col(result)[i] = 0
-			binary.LittleEndian.PutUint32(record, format)
-			for n, field := range fields {
-				arg, err := args.bytes(w, i, uint64(field.Offset), uint64(copiedBytes(field.Type)), reading)
-				if err != nil {
-					return err
-				}
-				copy(record[offsets[n]:], arg)
+			w.col(result)[i] = math.MaxUint32
+			if room := w.run.printed.reserve(i, len(record)); room != nil {
+				copy(room, record)
+				w.col(result)[i] = 0
 			}
 		}
 		return nil
 	})
+}
+
+func (c *printfCall) appendRecord(record []byte, w *worker, item uint16) ([]byte, error) {
+	record = binary.LittleEndian.AppendUint32(record, c.format)
+	for n, field := range c.fields {
+		arg, err := c.args.bytes(w, item, uint64(field.Offset), uint64(copiedBytes(field.Type)), reading)
+		if err != nil {
+			return nil, err
+		}
+		size := int(field.Type.Size())
+		if c.sizes[n] == printf.Copied {
+			// A string that is longer than the buffer cannot fit, however long it is.
+			most := min(c.maxLengths[n], len(w.run.printed.object.data)-len(record))
+			arg, err = c.readString(w, item, getLane(arg), most)
+			if err != nil {
+				return nil, err
+			}
+			size = len(arg)
+			record = binary.LittleEndian.AppendUint32(record, uint32(size))
+		}
+		record = append(record, arg...)
+		record = append(record, make([]byte, ceilDiv(size, wordSize)*wordSize-len(arg))...)
+	}
+	return record, nil
+}
+
+// readString returns the characters at an address, up to a NUL but no more than most.
+func (c *printfCall) readString(w *worker, item uint16, address uint64, most int) ([]byte, error) {
+	var text []byte
+	for len(text) < most {
+		next, err := c.text.bytes(w, item, address+uint64(len(text)), 1, reading)
+		if err != nil || next[0] == 0 {
+			return text, err
+		}
+		text = append(text, next[0])
+	}
+	return text, nil
 }
 
 // formatNumber returns the place of v's format in the shader's table, from 1.
