@@ -23,7 +23,13 @@ func (w *body) printf(v nir.Value, info *printf.Info) expr {
 		}
 		specification := format[c.Start : c.End-1]
 		head := strings.TrimRight(specification, "hlzt")
-		arg, length := w.printed(v.Src(i), c, specification[len(head):], info)
+		var arg expr
+		var length string
+		if info.ArgSizes[i] == printf.Copied {
+			arg = w.printedPointer(v.Src(i), v.Callee().Params[i].Type.Mode())
+		} else {
+			arg, length = w.printed(v.Src(i), c, specification[len(head):], info)
+		}
 		text.WriteString(plainText(format[end:c.Start]) + head + length + string(c.Verb))
 		args = append(args, arg)
 		end = c.End
@@ -91,13 +97,26 @@ func (w *body) printedString(offset nir.Value, info *printf.Info) expr {
 	return expr{text: stringLiteral(info.Strings) + "[" + w.number(unsigned, offset).String() + "]", place: true}
 }
 
+// printedPointer returns a string that is known only at run time. OpenCL C promises only literals,
+// so what comes of it is up to the driver.
+func (w *body) printedPointer(v nir.Value, mode nir.Mode) expr {
+	t := w.pointerTo(mode, w.byteName())
+	if w.isTagged(t) {
+		w.refuse("%s of a generic pointer, on a device without them")
+		return expr{}
+	}
+	return w.operand(t, v)
+}
+
 // lowerPrintf passes the arguments as values, so that the optimizer does away with their struct.
 func (p *program) lowerPrintf(b *nir.Builder, v nir.Value) nir.Value {
 	var args []nir.Value
-	for i := range v.Src(0).Type().Fields() {
+	var declared []nir.Param
+	for i, field := range v.Src(0).Type().Fields() {
 		args = append(args, b.Load(b.DerefStruct(v.Src(0), i)))
+		declared = append(declared, nir.Param{Type: field.Type})
 	}
-	return p.callPrintf(b, v.PrintfInfo(), args)
+	return p.callPrintf(b, v.PrintfInfo(), args, declared)
 }
 
 // demotePrintf undoes the promotion of printf's floats, for a device without doubles.
@@ -122,15 +141,20 @@ func (p *program) demotePrintf(b *nir.Builder, call nir.Value) nir.Value {
 		}
 		args = append(args, arg)
 	}
-	return p.callPrintf(b, info, args)
+	return p.callPrintf(b, info, args, call.Callee().Params)
 }
 
-func (p *program) callPrintf(b *nir.Builder, info *printf.Info, args []nir.Value) nir.Value {
+// callPrintf passes each argument as bits, but a string that is known only at run time as the pointer that is declared.
+func (p *program) callPrintf(b *nir.Builder, info *printf.Info, args []nir.Value, declared []nir.Param) nir.Value {
 	callee := nir.NewFunc("printf", p.PointerBits)
 	callee.Result = nir.IntType(32)
 	callee.Linkage = nir.Import
-	for _, arg := range args {
-		callee.Params = append(callee.Params, nir.Param{Type: nir.ShapeType(arg.Shape())})
+	for i, arg := range args {
+		param := nir.Param{Type: nir.ShapeType(arg.Shape())}
+		if info.ArgSizes[i] == printf.Copied {
+			param = declared[i]
+		}
+		callee.Params = append(callee.Params, param)
 	}
 	p.formats[callee] = info
 	return b.Call(callee, args...)
