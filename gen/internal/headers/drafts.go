@@ -66,7 +66,9 @@ func (g *Grammar) addEnumerant(kind string, e Enumerant) {
 	k.Enumerants = append(k.Enumerants, e)
 }
 
-func needs(capability string) Needs { return Needs{Version: "None", Capabilities: []string{capability}} }
+func needs(capability string) Needs {
+	return Needs{Version: "None", Capabilities: []string{capability}}
+}
 
 func ids(names ...string) []Operand {
 	operands := make([]Operand, len(names))
