@@ -147,6 +147,8 @@ func (b Block) targets() []uint32 {
 
 // Merge returns the block at which the source declared that the paths from b meet again and, if
 // b heads a loop, the one at which an iteration's paths do. Either may be the zero Block.
+//
+// All that a declared loop leads to before its merge is part of an iteration, a path that returns too.
 func (b Block) Merge() (merge, cont Block) {
 	live := func(id uint32) Block {
 		if b.f.blocks[id].removed {

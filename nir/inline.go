@@ -27,6 +27,7 @@ type site struct {
 	call        uint32 // in the frame below
 	pos         uint32
 	firstReturn int
+	declarer    uint32 // the new block that declares where the returns meet, if one is needed
 }
 
 // returned is a new block that is left open where the callee returned, and the result, if any.
@@ -37,12 +38,30 @@ func (c *copier) enter(caller *frame, call Value) bool {
 	if !callee.HasBody() || !c.accept(callee) {
 		return false
 	}
-	if callee.blocks[callee.firstBlock].merge != 0 { // the present block may declare a merge of its own
+	var declarer uint32
+	if mayReturnFromLoop(callee) {
+		declarer = c.jumpToNewBlock(c.block)
+		c.block = c.jumpToNewBlock(declarer)
+	} else if callee.blocks[callee.firstBlock].merge != 0 { // the present block may declare a merge of its own
 		c.block = c.jumpToNewBlock(c.block)
 	}
 	c.inlined = true
-	c.push(callee, site{call.id, c.position(caller, call), len(c.returns)})
+	c.push(callee, site{call.id, c.position(caller, call), len(c.returns), declarer})
 	return true
+}
+
+// mayReturnFromLoop reports whether f may return from inside a declared loop. What follows the call
+// would then seem to be inside that loop too, so the call is declared as a loop that runs once.
+func mayReturnFromLoop(f *Func) bool {
+	exits, hasLoop := 0, false
+	for b := range f.Blocks() {
+		merge, cont := b.Merge()
+		hasLoop = hasLoop || cont.IsValid()
+		if b.NumSuccs() == 0 || cont.IsValid() && !merge.IsValid() {
+			exits++
+		}
+	}
+	return hasLoop && exits > 1
 }
 
 func (c *copier) jumpToNewBlock(from uint32) uint32 {
@@ -68,10 +87,14 @@ func (c *copier) noteReturn(fr *frame, v Value) {
 // leave joins the returns of the innermost frame, and goes back to its caller.
 func (c *copier) leave(fr *frame) {
 	returns, result := c.returns[fr.firstReturn:], uint32(0)
-	if len(returns) == 1 && returns[0].block == c.block {
+	if len(returns) == 1 && returns[0].block == c.block && fr.declarer == 0 {
 		result = returns[0].value
 	} else {
 		result = c.join(returns, fr.from.resultShape())
+	}
+	if fr.declarer != 0 {
+		declarer := c.to.block(fr.declarer)
+		declarer.SetMerge(c.to.block(c.block), declarer)
 	}
 	c.frames = c.frames[:len(c.frames)-1]
 	c.frames[len(c.frames)-1].values[fr.call] = result

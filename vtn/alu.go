@@ -140,6 +140,9 @@ func (t *translator) anyALU(rule *aluRule, typ *spvType, ids []uint32) {
 }
 
 func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) nir.Value {
+	if srcs[0].typ.isBFloat() {
+		return t.bfloatALU(rule, result, srcs)
+	}
 	for i, src := range srcs {
 		// LLVM's back end compares the bits of floats so, after an atomic compare-exchange.
 		if rule.from != spirv.OpIEqual || src.typ.kind != typeFloat {
@@ -178,13 +181,18 @@ func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) ni
 
 // checkClass refuses a float where an op wants none, and the other way round.
 func checkClass(typ *spvType, class nir.Class) {
-	if !hasClass(typ, class) {
+	switch {
+	case hasClass(typ, class):
+	case typ.isBFloat():
+		panic(unsupportedf("this instruction cannot be translated for bfloat16"))
+	default:
 		panic(invalidf("the instruction cannot work on a %s", typ))
 	}
 }
 
 func hasClass(typ *spvType, class nir.Class) bool {
-	return !typ.isAggregate() && (typ.scalar().kind == typeFloat) == (class == nir.ClassFloat)
+	kind := typ.scalar().kind
+	return kind < typeMatrix && kind != typeBFloat && (kind == typeFloat) == (class == nir.ClassFloat)
 }
 
 func (t *translator) shiftCount(count operand) nir.Value {
@@ -212,6 +220,7 @@ func (t *translator) applyFlags() (conversion nir.Flags) {
 			conversion |= nir.Saturate
 		case spirv.DecorationFPRoundingMode:
 			conversion = conversion&nir.Saturate | roundingFlag(spirv.FPRoundingMode(dec.param()))
+			t.checkRounding(spirv.FPRoundingMode(dec.param()))
 		case spirv.DecorationFPFastMathMode:
 			t.b.Flags |= onlyAllowing(allowedBy(spirv.FPFastMathMode(dec.param())))
 		}

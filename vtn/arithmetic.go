@@ -12,7 +12,14 @@ func (t *translator) opDot(in spirv.Dot) {
 		panic(invalidf("LLVM's back end has written a dot product of integers as one of floats, and lost their signs"))
 	}
 	t.applyFlags()
-	t.define(t.b.Reduce(nir.FAdd, t.b.FMul(t.floatValue(in.Vector1()), t.floatValue(in.Vector2()))))
+	x, y := t.widened(t.operand(in.Vector1())), t.widened(t.operand(in.Vector2()))
+	checkClass(x.typ, nir.ClassFloat)
+	checkClass(y.typ, nir.ClassFloat)
+	sum := t.b.Reduce(nir.FAdd, t.b.FMul(x.Value, y.Value))
+	if t.resultType().isBFloat() {
+		sum = floatToBFloat16(t.b, sum)
+	}
+	t.define(sum)
 }
 
 // An extendedRule gives a result of double length as a struct of two.

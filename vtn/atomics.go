@@ -51,9 +51,25 @@ func (t *translator) atomicUpdate(in spirv.Inst, rule *atomicRule) {
 	default:
 		value = t.likeResult(view.Value())
 	}
+	if t.resultType().kind == typeVector && t.resultType().elem.kind == typeFloat {
+		t.updateLanes(view, value, rule.to)
+		return
+	}
 	object := t.atomicObject(view.Pointer(), t.resultType().nir)
 	o := t.withLegacyScope(t.ordering(view.Memory(), view.Semantics()), object.Mode())
 	t.define(t.b.DerefAtomic(object, value, rule.to, o.scope, o.semantics, o.modes))
+}
+
+// updateLanes updates a vector of floats. SPV_NV_shader_atomic_fp16_vector makes only each lane atomic.
+func (t *translator) updateLanes(in spirv.AtomicIAdd, value nir.Value, update nir.Atomic) {
+	vector := place{t.pointerTo(in.Pointer(), t.resultType().nir), t.resultType()}
+	if vector.Mode() == nir.ModeImage {
+		panic(unsupportedf("an atomic operation on a texel of several channels cannot be translated"))
+	}
+	o := t.ordering(in.Memory(), in.Semantics())
+	t.define(t.b.Gather(value.Lanes(), func(i int) nir.Value {
+		return t.b.DerefAtomic(t.part(vector, int64(i)).Value, value.Lane(i), update, o.scope, o.semantics, o.modes)
+	}))
 }
 
 // withLegacyScope widens the scope of an update that may be one of OpenCL 1.x's atomic functions on

@@ -42,7 +42,7 @@ func (d *declarer) opSpecConstant(spirv.SpecConstant) {
 // literal returns the type and the bits of a numeric constant.
 func (d *declarer) literal() (t *spvType, low, high uint64) {
 	t, words := d.resultType(), d.in.Operands()
-	if t.kind != typeInt && t.kind != typeFloat {
+	if !t.isNumber() {
 		panic(invalidf("a number cannot have the type %s", t))
 	}
 	if len(words) < (t.bits()+31)/32 || len(words) > 4 {
@@ -130,9 +130,6 @@ func (d *declarer) composite(in spirv.Inst) {
 		parts = append(parts, d.constant(id))
 	}
 	d.result = d.newComposite(d.resultType(), parts)
-	if dec, ok := d.decoration(in.Result(), spirv.DecorationBuiltIn); ok && spirv.BuiltIn(dec.param()) == spirv.BuiltInWorkgroupSize {
-		d.workgroupSize = d.result
-	}
 }
 
 //vtn:dispatch declarer.replicated
@@ -210,4 +207,14 @@ func (s *scope) partsOf(g global) []global {
 		}
 	}
 	return parts
+}
+
+// noteWorkgroupSize remembers the constant just declared if it is the built-in, whichever instruction has made it.
+func (d *declarer) noteWorkgroupSize() {
+	if d.result.kind != globalLanes || d.result.typ.kind != typeVector {
+		return
+	}
+	if dec, ok := d.decoration(d.in.Result(), spirv.DecorationBuiltIn); ok && spirv.BuiltIn(dec.param()) == spirv.BuiltInWorkgroupSize {
+		d.workgroupSize = d.result
+	}
 }

@@ -35,6 +35,9 @@ func (t *translator) conversion(in spirv.Inst, rule *conversionRule) {
 }
 
 func (t *translator) convert(op nir.Op, x operand, to *spvType, flags nir.Flags) nir.Value {
+	if x.typ.isBFloat() || to.isBFloat() {
+		return t.convertBFloat(op, x, to, flags)
+	}
 	checkClass(x.typ, op.SrcClass(0))
 	checkClass(to, op.ResultClass())
 	if x.typ.width != 0 || to.width != 0 {
@@ -68,46 +71,4 @@ func (t *translator) opQuantizeToF16(in spirv.QuantizeToF16) {
 	zero := b.IAnd(x, b.Const(x.Bits(), 1<<(x.Bits()-1)))
 	tiny := b.FLt(b.FAbs(x), b.ImmFloat(x.Bits(), 0x1p-14))
 	t.define(b.BCSel(tiny, zero, b.F2F(b.F2F(x, 16), x.Bits())))
-}
-
-func (t *translator) opConvertBF16ToFINTEL(in spirv.ConvertBF16ToFINTEL) {
-	t.mapElements(in.BFloat16Value(), nir.ClassInt, bfloat16ToFloat)
-}
-
-func (t *translator) opConvertFToBF16INTEL(in spirv.ConvertFToBF16INTEL) {
-	t.mapElements(in.FloatValue(), nir.ClassFloat, floatToBFloat16)
-}
-
-func (t *translator) opRoundFToTF32INTEL(in spirv.RoundFToTF32INTEL) {
-	t.mapElements(in.FloatValue(), nir.ClassFloat, func(b *nir.Builder, x nir.Value) nir.Value { return dropFloatBits(b, x, tf32SpareBits) })
-}
-
-// mapElements makes the result a function of id, or of each element if these are cooperative matrices.
-func (t *translator) mapElements(id spirv.ID, class nir.Class, f func(*nir.Builder, nir.Value) nir.Value) {
-	apply := func(elements []operand) nir.Value {
-		checkClass(elements[0].typ, class)
-		return f(t.b, elements[0].Value)
-	}
-	if typ := t.resultType(); typ.isCooperative() {
-		t.eachElement(typ, []operand{t.operand(id)}, apply)
-	} else {
-		t.define(apply([]operand{t.operand(id)}))
-	}
-}
-
-// A bfloat16 is the high half of a float, and a TF32 is a float that does not use its lowest bits.
-const tf32SpareBits = 13
-
-func bfloat16ToFloat(b *nir.Builder, x nir.Value) nir.Value { return b.IShl(b.U2U(x, 32), b.Imm32(16)) }
-
-func floatToBFloat16(b *nir.Builder, x nir.Value) nir.Value {
-	return b.U2U(b.UShr(dropFloatBits(b, x, 16), b.Imm32(16)), 16)
-}
-
-// dropFloatBits rounds a float, to even, so that its n lowest bits are zero.
-func dropFloatBits(b *nir.Builder, x nir.Value, n int) nir.Value {
-	const quiet = 1 << 22
-	odd := b.IAnd(b.UShr(x, b.Imm32(n)), b.Imm32(1))
-	rounded := b.IAdd(x, b.IAdd(odd, b.Imm32(1<<(n-1)-1)))
-	return b.IAnd(b.BCSel(b.FNeU(x, x), b.IOr(x, b.Imm32(quiet)), rounded), b.Imm32(-1<<n))
 }

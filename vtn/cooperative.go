@@ -15,7 +15,7 @@ func (t *spvType) isCooperative() bool { return t.decl.Op() == spirv.OpTypeCoope
 func (d *declarer) opTypeCooperativeMatrixKHR(in spirv.TypeCooperativeMatrixKHR) {
 	const most = 1 << 12
 	elem, rows, columns := d.dataType(in.ComponentType()), d.constUint(in.Rows()), d.constUint(in.Columns())
-	if elem.kind != typeInt && elem.kind != typeFloat || rows == 0 || columns == 0 {
+	if !elem.isNumber() || rows == 0 || columns == 0 {
 		panic(invalidf("a cooperative matrix cannot have %d by %d elements of %s", rows, columns, elem))
 	}
 	if rows > most || columns > most || elem.width != 0 {
@@ -122,7 +122,7 @@ func (t *translator) eachElement(typ *spvType, srcs []operand, compute func(elem
 // scaleCooperative is OpMatrixTimesScalar for a cooperative matrix.
 func (t *translator) scaleCooperative(matrix, scalar spirv.ID) {
 	typ, rule := t.resultType(), aluRule{to: nir.IMul}
-	if typ.elem.kind == typeFloat {
+	if typ.elem.kind != typeInt {
 		rule.to = nir.FMul
 	}
 	t.eachElement(typ, []operand{t.operand(matrix), t.operand(scalar)}, func(elements []operand) nir.Value {
@@ -140,7 +140,7 @@ func (t *translator) opCooperativeMatrixMulAddKHR(in spirv.CooperativeMatrixMulA
 	}
 	operands, _ := in.CooperativeMatrixOperands()
 	total := typ.elem
-	if operands&spirv.CooperativeMatrixOperandsMatrixResultBFloat16ComponentsINTEL != 0 {
+	if total.isBFloat() || operands&spirv.CooperativeMatrixOperandsMatrixResultBFloat16ComponentsINTEL != 0 {
 		total = floatLike(total)
 	}
 	multiply, add, accumulate := matrixArithmetic(total, operands)
@@ -182,7 +182,7 @@ const (
 func interpretComponent(b *nir.Builder, x operand, about spirv.CooperativeMatrixOperands) (operand, nir.Op) {
 	const bfloat16 = spirv.CooperativeMatrixOperandsMatrixAAndBBFloat16ComponentsINTEL | spirv.CooperativeMatrixOperandsMatrixCBFloat16ComponentsINTEL
 	switch {
-	case about&bfloat16 != 0:
+	case x.typ.isBFloat() || about&bfloat16 != 0:
 		return operand{bfloat16ToFloat(b, x.Value), floatLike(x.typ)}, nir.F2F
 	case about&spirv.CooperativeMatrixOperandsMatrixAAndBTF32ComponentsINTEL != 0:
 		return operand{b.IAnd(x.Value, b.Imm32(-1<<tf32SpareBits)), x.typ}, nir.F2F
@@ -194,13 +194,12 @@ func interpretComponent(b *nir.Builder, x operand, about spirv.CooperativeMatrix
 	return x, nir.U2U
 }
 
-// floatLike returns the type float, in which the bfloat16 in a 16-bit integer is computed.
-func floatLike(integer *spvType) *spvType {
-	if integer.kind != typeInt || integer.bits() != 16 {
-		panic(invalidf("a %s cannot be read as a bfloat16", integer))
+// floatLike returns the type float, in which a bfloat16 is computed, or one that a 16-bit integer holds.
+func floatLike(typ *spvType) *spvType {
+	if typ.kind == typeFloat || typ.bits() != 16 {
+		panic(invalidf("a %s cannot be read as a bfloat16", typ))
 	}
-	float := nir.FloatType(32)
-	return &spvType{kind: typeFloat, nir: float, shape: float.Shape(), decl: integer.decl}
+	return typ.asFloat()
 }
 
 func matrixArithmetic(elem *spvType, operands spirv.CooperativeMatrixOperands) (multiply, add, accumulate nir.Op) {

@@ -1033,18 +1033,18 @@ func (t *translator) dispatchSparse(in spirv.Inst) bool {
 		t.avc(in, &avcRules[102])
 	case spirv.OpSubgroupAvcSicGetInterRawSadsINTEL:
 		t.avc(in, &avcRules[103])
-	case spirv.OpReadClockKHR:
-		t.opReadClockKHR(spirv.ReadClockKHR(in))
-	case spirv.OpCompositeConstructContinuedINTEL:
-		t.opCompositeConstructContinuedINTEL(spirv.CompositeConstructContinuedINTEL(in))
-	case spirv.OpCompositeConstructReplicateEXT:
-		t.opCompositeConstructReplicateEXT(spirv.CompositeConstructReplicateEXT(in))
 	case spirv.OpConvertBF16ToFINTEL:
 		t.opConvertBF16ToFINTEL(spirv.ConvertBF16ToFINTEL(in))
 	case spirv.OpConvertFToBF16INTEL:
 		t.opConvertFToBF16INTEL(spirv.ConvertFToBF16INTEL(in))
 	case spirv.OpRoundFToTF32INTEL:
 		t.opRoundFToTF32INTEL(spirv.RoundFToTF32INTEL(in))
+	case spirv.OpReadClockKHR:
+		t.opReadClockKHR(spirv.ReadClockKHR(in))
+	case spirv.OpCompositeConstructContinuedINTEL:
+		t.opCompositeConstructContinuedINTEL(spirv.CompositeConstructContinuedINTEL(in))
+	case spirv.OpCompositeConstructReplicateEXT:
+		t.opCompositeConstructReplicateEXT(spirv.CompositeConstructReplicateEXT(in))
 	case spirv.OpCooperativeMatrixLengthKHR:
 		t.opCooperativeMatrixLengthKHR(spirv.CooperativeMatrixLengthKHR(in))
 	case spirv.OpCooperativeMatrixGetElementCoordINTEL:
@@ -1125,6 +1125,8 @@ func (t *translator) dispatchSparse(in spirv.Inst) bool {
 		t.bindless(in, &bindlessRules[2])
 	case spirv.OpVmeImageINTEL:
 		t.opVmeImageINTEL(spirv.VmeImageINTEL(in))
+	case spirv.OpGroupNonUniformPartitionEXT:
+		t.opGroupNonUniformPartitionEXT(spirv.GroupNonUniformPartitionEXT(in))
 	case spirv.OpUntypedAccessChainKHR:
 		t.accessChain(in, &accessChains[4])
 	case spirv.OpUntypedInBoundsAccessChainKHR:

@@ -13,6 +13,9 @@ const (
 	setUnknown extSet = iota
 	setOpenCL
 	setGLSL
+	setAMDBallot
+	setAMDMinMax
+	setDebugPrintf
 	setDebug // says nothing about what is computed; compilers get its operands wrong, so none is read
 )
 
@@ -23,6 +26,12 @@ func (d *declarer) opExtInstImport(in spirv.ExtInstImport) {
 		set = setOpenCL
 	case name == "GLSL.std.450":
 		set = setGLSL
+	case name == "SPV_AMD_shader_ballot":
+		set = setAMDBallot
+	case name == "SPV_AMD_shader_trinary_minmax":
+		set = setAMDMinMax
+	case name == "NonSemantic.DebugPrintf":
+		set = setDebugPrintf
 	case name == "DebugInfo", name == "SPIRV.debug", name == "OpenCL.DebugInfo.100", strings.HasPrefix(name, "NonSemantic."):
 		set = setDebug
 	}
@@ -75,6 +84,13 @@ func (t *translator) extInst(in spirv.Inst) {
 	case setGLSL:
 		t.applyFlags()
 		handled = t.dispatchGLSL(in)
+	case setAMDBallot:
+		handled = t.amdExtInst(spirv.ExtInst(in), amdBallot)
+	case setAMDMinMax:
+		handled = t.amdExtInst(spirv.ExtInst(in), amdMinMax)
+	case setDebugPrintf:
+		t.debugPrintf(spirv.ExtInst(in))
+		return
 	case setDebug:
 		return
 	}

@@ -49,13 +49,15 @@ var contractionOnly = fastMathDefaults{nir.AllowContract, nir.AllowContract, nir
 
 // setDefault applies FPFastMathDefault. Once a kernel has one, a type that has none allows nothing.
 func (r *modeReader) setDefault(typ *spvType, mode spirv.FPFastMathMode) {
-	if typ.kind != typeFloat {
+	if typ.kind != typeFloat && typ.kind != typeBFloat {
 		panic(invalidf("a %s cannot have a default for fast math", typ))
 	}
 	if r.defaults == nil {
 		r.defaults = new(fastMathDefaults)
 	}
-	r.defaults[widthIndex(uint32(typ.bits()))] = allowedBy(mode)
+	if typ.kind == typeFloat { // a bfloat16 is rounded after each step, whatever is allowed
+		r.defaults[widthIndex(uint32(typ.bits()))] = allowedBy(mode)
+	}
 }
 
 // applyDefaults gives each function what all the kernels that reach it allow.

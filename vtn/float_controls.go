@@ -78,8 +78,11 @@ func (t *translator) flushExtInst(in spirv.ExtInst) {
 	if t.floats.asked == 0 {
 		return
 	}
-	computes := spirv.GLSLOp(in.Instruction()) != spirv.GLSLOpPackDouble2x32
-	if t.setOf(in) == setOpenCL {
+	computes := false
+	switch t.setOf(in) {
+	case setGLSL:
+		computes = spirv.GLSLOp(in.Instruction()) != spirv.GLSLOpPackDouble2x32
+	case setOpenCL:
 		computes = spirv.CLOp(in.Instruction()) <= spirv.CLOpFastNormalize // the rest move bits, or work on integers
 	}
 	if result := t.local(in.Result()); computes && result != nil && result.typ.scalar().kind == typeFloat {
@@ -103,5 +106,21 @@ func (s *scope) roundConversions(f *nir.Func) {
 		if rounds && v.Flags().Rounding() == 0 && s.floats.asked.RoundsToZero(v.Bits()) {
 			v.SetFlags(v.Flags() | nir.RoundZero)
 		}
+	}
+}
+
+// checkRounding refuses a rounding mode on arithmetic, which in NIR always rounds as the shader does.
+func (t *translator) checkRounding(mode spirv.FPRoundingMode) {
+	typ := t.resultType().scalar()
+	isConversion := spirv.OpConvertFToU <= t.in.Op() && t.in.Op() <= spirv.OpBitcast
+	if isConversion || typ.kind != typeFloat {
+		return
+	}
+	usual := spirv.FPRoundingModeRTE
+	if t.floats.asked.RoundsToZero(typ.bits()) {
+		usual = spirv.FPRoundingModeRTZ
+	}
+	if mode != usual {
+		panic(unsupportedf("only a conversion can have the rounding mode %s of its own", mode))
 	}
 }

@@ -54,6 +54,13 @@ func (t *translator) logicalReduction(inst spirv.Inst, rule *reductionRule) {
 
 func (t *translator) combine(in spirv.GroupNonUniformIAdd, op nir.Op, x nir.Value) nir.Value {
 	scope := t.groupScope(in.Execution())
+	if within, ok := unpartitioned(in.Operation()); ok {
+		subset, given := in.ClusterSize() // the ballot takes that operand's place
+		if !given || scope != nir.ScopeSubgroup {
+			panic(invalidf("a partitioned operation needs a sub-group and a ballot"))
+		}
+		return t.collectPartitioned(within, op, x, t.value(subset))
+	}
 	if in.Operation() != spirv.GroupOperationClusteredReduce {
 		return t.collect(in.Operation(), scope, op, x)
 	}
@@ -134,12 +141,19 @@ var allEquals = [...]spirv.Op{spirv.OpGroupNonUniformAllEqual, spirv.OpSubgroupA
 
 func (t *translator) allEqual(in spirv.Inst) {
 	scope, ids := t.groupOperands(in, 1)
-	b, x, equal := t.b, t.value(ids[0]), nir.IEq
-	if t.operand(ids[0]).typ.scalar().kind == typeFloat {
+	x := t.widened(t.operand(ids[0]))
+	checkPlain(x.typ)
+	same := t.equalsAllLanes(x, t.b.ReadFirstInvocation(x.Value, scope))
+	t.defineTruth(t.b.GroupReduce(same, scope, nir.IAnd, 0))
+}
+
+// equalsAllLanes compares x with another value of its type.
+func (t *translator) equalsAllLanes(x operand, other nir.Value) nir.Value {
+	equal := nir.IEq
+	if x.typ.scalar().kind == typeFloat {
 		equal = nir.FEq
 	}
-	same := b.Reduce(nir.IAnd, b.ALU(equal, x, b.ReadFirstInvocation(x, scope)))
-	t.defineTruth(b.GroupReduce(same, scope, nir.IAnd, 0))
+	return t.b.Reduce(nir.IAnd, t.b.ALU(equal, x.Value, other))
 }
 
 func (t *translator) opGroupNonUniformElect(in spirv.GroupNonUniformElect) {

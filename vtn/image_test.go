@@ -309,7 +309,6 @@ func TestVulkanStorageImages(t *testing.T) {
 
 func TestImagesThatAreOnlyTranslated(t *testing.T) {
 	for declaration, text := range map[string]string{
-		"Cube 0 0 0 2 Rgba8": "image_load cannot be executed on a cube image",
 		"3D 0 0 0 2 Rgb10A2": "image_load cannot be executed on an image of the format rgb10_a2",
 	} {
 		k := spvtest.Kernel{

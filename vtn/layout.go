@@ -96,7 +96,7 @@ func withMatrixStride(t *spvType, stride int64, rowMajor bool) *spvType {
 	switch {
 	case t.kind == typeArray:
 		strided.elem = withMatrixStride(t.elem, stride, rowMajor)
-		strided.nir = nir.ArrayType(strided.elem.nir, t.nir.Len(), t.nir.Stride())
+		strided.nir = nir.ArrayType(strided.elem.nir, t.nir.Len(), int64(t.stride))
 	case t.kind != typeMatrix:
 		panic(invalidf("a %s cannot have a MatrixStride", t))
 	case rowMajor:
@@ -109,6 +109,7 @@ func withMatrixStride(t *spvType, stride int64, rowMajor bool) *spvType {
 	default:
 		strided.nir = nir.ArrayType(t.elem.nir, t.length(), stride)
 	}
+	strided.measure()
 	return &strided
 }
 
@@ -142,25 +143,4 @@ func (t *translator) part(p place, i int64) place {
 		return place{t.b.DerefStruct(p.Value, int(i)), p.typ.members[i]}
 	}
 	return t.element(p, t.b.ImmAddress(i))
-}
-
-// copyParts copies between objects of the same structure and any layout.
-func (t *translator) copyParts(dst, src place, to, from memoryAccess) {
-	t.spend(1)
-	switch n := dst.typ.length(); {
-	case dst.typ.kind != src.typ.kind || n != src.typ.length():
-		panic(invalidf("a %s cannot be copied to a %s", src.typ, dst.typ))
-	case !dst.typ.isAggregate():
-		t.storeValue(dst, t.loadValue(src, from), to)
-	case dst.typ.rowMajor == src.typ.rowMajor && !dst.typ.strided && !src.typ.strided && dst.typ.nir.Equal(src.typ.nir):
-		t.b.CopyDeref(dst.Value, src.Value, to.access, to.align, from.access, from.align)
-	case dst.typ.kind == typeArray:
-		t.b.For(t.b.ImmAddress(0), t.b.ImmAddress(n), t.b.ImmAddress(1), func(i nir.Value) {
-			t.copyParts(t.element(dst, i), t.element(src, i), to.ofPart(), from.ofPart())
-		})
-	default:
-		for i := range n {
-			t.copyParts(t.part(dst, i), t.part(src, i), to.ofPart(), from.ofPart())
-		}
-	}
 }

@@ -58,10 +58,12 @@ func (t *translator) accessed(id spirv.ID, typ *spvType, a *memoryAccess) place 
 	p := t.pointerOperand(id)
 	if !t.kernel {
 		// The memory may have another layout than the value: by rows, or as glslang copies between blocks.
-		if pointee := t.pointeeOf(p.typ); pointee != nil && (pointee.strided || typ.isAggregate()) {
+		typ = t.laidOutAs(p.typ, typ)
+		isTyped := p.typ.decl.Op() == spirv.OpTypePointer
+		if pointee := t.pointeeOf(p.typ); isTyped && pointee != nil && (pointee.strided || typ.isAggregate()) {
 			typ = pointee
 		}
-		a.access |= p.typ.access
+		a.access |= t.accessThrough(p)
 		if a.align == 0 && p.typ.mode&(nir.ModeUBO|nir.ModeSSBO|nir.ModePushConst) != 0 {
 			a.align = scalarAlign(typ.nir)
 		}

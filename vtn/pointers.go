@@ -35,10 +35,17 @@ func (t *translator) accessChain(in spirv.Inst, rule *chainRule) {
 			panic(invalidf("the base of the access chain points to no object"))
 		}
 	}
-	p, access := place{t.derefOf(base, indexed.nir), indexed}, base.typ.access
+	var p place
+	if base.typ.buffers != 0 && !rule.element {
+		p, ids = t.selectBuffer(base, indexed, ids)
+	} else {
+		indexed = t.laidOutAs(base.typ, indexed)
+		p = place{t.derefOf(base, indexed.nir), indexed}
+	}
 	if rule.element {
 		p, ids = t.step(p, base.typ, spirv.ID(ids[0])), ids[1:]
 	}
+	access := base.typ.access
 	for _, id := range ids {
 		if p.typ.kind != typeStruct {
 			p = t.element(p, t.index(spirv.ID(id)))
@@ -63,8 +70,24 @@ func chainType(declared *spvType, p place, access nir.Access) *spvType {
 		panic(invalidf("an access chain cannot lead from %s to %s memory", p.Mode(), declared.mode))
 	}
 	actual := *declared
-	actual.pointee, actual.elem, actual.mode, actual.access = 0, p.typ, p.Mode(), access
+	actual.mode = p.Mode()
+	actual.access = access
+	if p.typ.strided {
+		actual.pointee = 0
+		actual.elem = p.typ
+	}
 	return &actual
+}
+
+// laidOutAs returns typ, or the type that gives its matrices the layout of those that a pointer leads to.
+func (t *translator) laidOutAs(pointer, typ *spvType) *spvType {
+	if pointer.buffers != 0 {
+		panic(unsupportedf("an array of buffers cannot be used as a whole"))
+	}
+	if pointee := pointer.elem; pointee != nil && pointee.strided && &pointee.decl[0] == &typ.decl[0] {
+		return pointee
+	}
+	return typ
 }
 
 // step moves a pointer by whole objects.

@@ -34,6 +34,8 @@ type scope struct {
 	variables     []programVariable // in the order in which they were declared
 	initialized   int               // how many of them have their initializer
 	workgroupSize global            // the constant that is decorated WorkgroupSize, if any
+	aliasedBlocks *nir.Variable     // see shareBlock
+	bufferAccess  nir.Access        // see accessThrough
 
 	literals stringLiterals
 	spent    atomic.Int64 // see spend
@@ -155,6 +157,7 @@ func (s *scope) declare(i uint32) {
 	if !d.dispatch(d.in) {
 		panic(unsupportedf("this declaration cannot be translated"))
 	}
+	d.noteWorkgroupSize()
 }
 
 func (d *declarer) opFunction(in spirv.Function) {

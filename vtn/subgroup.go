@@ -94,26 +94,27 @@ func (t *translator) ballot(in spirv.Inst) {
 	t.define(t.b.Ballot(t.truth(ids[0]), scope))
 }
 
-// ballotOperand returns the four words id, without the bits beyond the sub-group.
+// ballotOperand returns the four words id, without the bits beyond the sub-group. Those of a partial one
+// still count, up to the size that the others have.
 func (t *translator) ballotOperand(scope, id spirv.ID) nir.Value {
 	if t.groupScope(scope) != nir.ScopeSubgroup {
 		panic(unsupportedf("only a sub-group has ballots"))
 	}
-	return t.b.IAnd(t.value(id), bitsBelow(t.b, t.b.LoadSubgroupSize()))
+	return t.b.IAnd(t.value(id), bitsBelow(t.b, t.b.LoadSubgroupMaxSize()))
 }
 
 func (t *translator) opGroupNonUniformInverseBallot(in spirv.GroupNonUniformInverseBallot) {
-	t.ballotBit(t.ballotOperand(in.Execution(), in.Value()), t.b.LoadSubgroupInvocation())
+	t.defineTruth(t.ballotBit(t.ballotOperand(in.Execution(), in.Value()), t.b.LoadSubgroupInvocation()))
 }
 
 func (t *translator) opGroupNonUniformBallotBitExtract(in spirv.GroupNonUniformBallotBitExtract) {
-	t.ballotBit(t.ballotOperand(in.Execution(), in.Value()), t.count(in.Index()))
+	t.defineTruth(t.ballotBit(t.ballotOperand(in.Execution(), in.Value()), t.count(in.Index())))
 }
 
-func (t *translator) ballotBit(ballot, index nir.Value) {
+func (t *translator) ballotBit(ballot, index nir.Value) nir.Value {
 	b := t.b
 	word := b.Extract(ballot, b.UShr(index, b.Imm32(5)))
-	t.defineTruth(b.INe(b.IAnd(b.UShr(word, index), b.Imm32(1)), b.Imm32(0)))
+	return b.INe(b.IAnd(b.UShr(word, index), b.Imm32(1)), b.Imm32(0))
 }
 
 func (t *translator) opGroupNonUniformBallotBitCount(in spirv.GroupNonUniformBallotBitCount) {
@@ -131,17 +132,20 @@ func (t *translator) opGroupNonUniformBallotBitCount(in spirv.GroupNonUniformBal
 }
 
 func (t *translator) opGroupNonUniformBallotFindLSB(in spirv.GroupNonUniformBallotFindLSB) {
-	ballot := t.ballotOperand(in.Execution(), in.Value())
-	t.findBit(ballot, t.b.IAdd(t.b.Const(32, 0, 32, 64, 96), t.b.UCtz(ballot)), nir.UMin)
+	t.defineCount(t.lowestBallotBit(t.ballotOperand(in.Execution(), in.Value())))
+}
+
+func (t *translator) lowestBallotBit(ballot nir.Value) nir.Value {
+	return t.findBit(ballot, t.b.IAdd(t.b.Const(32, 0, 32, 64, 96), t.b.UCtz(ballot)), nir.UMin)
 }
 
 func (t *translator) opGroupNonUniformBallotFindMSB(in spirv.GroupNonUniformBallotFindMSB) {
 	ballot := t.ballotOperand(in.Execution(), in.Value())
-	t.findBit(ballot, t.b.ISub(t.b.Const(32, 31, 63, 95, 127), t.b.UClz(ballot)), nir.IMax)
+	t.defineCount(t.findBit(ballot, t.b.ISub(t.b.Const(32, 31, 63, 95, 127), t.b.UClz(ballot)), nir.IMax))
 }
 
 // findBit picks among the bits found in each word. An empty word counts as -1, which neither pick prefers.
-func (t *translator) findBit(ballot, found nir.Value, pick nir.Op) {
+func (t *translator) findBit(ballot, found nir.Value, pick nir.Op) nir.Value {
 	b := t.b
-	t.defineCount(b.Reduce(pick, b.BCSel(b.IEq(ballot, b.Imm32(0)), b.Imm32(-1), found)))
+	return b.Reduce(pick, b.BCSel(b.IEq(ballot, b.Imm32(0)), b.Imm32(-1), found))
 }

@@ -82,6 +82,7 @@ func (s *scope) translate(ctx context.Context) (*nir.Shader, error) {
 	}
 	s.applyDefaults(kernels)
 	s.assemble(shader, kernels)
+	s.removePoison(shader)
 	return shader, nil
 }
 

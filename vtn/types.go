@@ -17,7 +17,8 @@ type spvType struct {
 	mode     nir.Mode   // of a pointer
 	pointee  spirv.ID   // of a pointer, unless it is untyped; looked up late, as it may contain the pointer
 	access   nir.Access // of a pointer: what decorations say of the memory that it leads to
-	stride   uint32     // of a pointer: its ArrayStride, or 0
+	stride   uint32     // of a pointer or an array: its ArrayStride, or 0
+	buffers  nir.Mode   // of a pointer to an array of buffers: their mode
 
 	block, bufferBlock bool // a struct has these decorations
 
@@ -27,6 +28,7 @@ type spvType struct {
 	decl    spirv.Inst // the instruction that declares it
 
 	memberAccess []nir.Access // of a struct, if any member is volatile or coherent
+	footprint                 // under Vulkan's memory model
 }
 
 type typeKind uint8
@@ -36,6 +38,7 @@ const (
 	typeBool
 	typeInt
 	typeFloat
+	typeBFloat // a bfloat16, which NIR has as an integer
 	typePointer
 	typeOpaque // one or more handles; decl tells which sort
 	typeVector
@@ -46,6 +49,10 @@ const (
 )
 
 func (t *spvType) isAggregate() bool { return t.kind >= typeMatrix }
+
+func (t *spvType) isNumber() bool {
+	return t.kind == typeInt || t.kind == typeFloat || t.kind == typeBFloat
+}
 
 // isPlain reports whether NIR has t's values as they are.
 func (t *spvType) isPlain() bool { return t.kind < typeMatrix && t.width == 0 }
@@ -132,6 +139,9 @@ func (d *declarer) defineType(t spvType) {
 		if depth := int64(t.nir.Depth()); depth > d.limits.Nesting {
 			panic(overLimit("the depth of the type", depth, nir.LimitNesting, d.limits.Nesting))
 		}
+		if !d.kernel {
+			t.measure()
+		}
 	}
 	d.result = global{kind: globalType, typ: &t}
 }
@@ -163,10 +173,16 @@ func (d *declarer) opTypeInt(in spirv.TypeInt) {
 }
 
 func (d *declarer) opTypeFloat(in spirv.TypeFloat) {
-	if encoding, ok := in.FloatingPointEncoding(); ok {
+	switch encoding, encoded := in.FloatingPointEncoding(); {
+	case !encoded:
+		d.defineType(spvType{kind: typeFloat, nir: nir.FloatType(int(in.Width()))})
+	case encoding != spirv.FPEncodingBFloat16KHR:
 		panic(unsupportedf("the floating-point encoding %s cannot be translated", encoding))
+	case in.Width() != 16:
+		panic(invalidf("a bfloat16 cannot have %d bits", in.Width()))
+	default:
+		d.defineType(spvType{kind: typeBFloat, nir: nir.IntType(16)})
 	}
-	d.defineType(spvType{kind: typeFloat, nir: nir.FloatType(int(in.Width()))})
 }
 
 // A vector of one lane, which compilers emit, is a scalar to NIR.
@@ -191,8 +207,23 @@ func (d *declarer) opTypeRuntimeArray(in spirv.TypeRuntimeArray) {
 	d.defineArray(d.dataType(in.ElementType()), 0)
 }
 
+// An array of matrices may have a stride that only fits the layout which the struct around it gives them.
+// Its values, which lie outside that struct, then need more room.
 func (d *declarer) defineArray(elem *spvType, length int64) {
-	d.defineType(spvType{kind: typeArray, nir: nir.ArrayType(elem.nir, length, int64(d.arrayStride())), elem: elem})
+	declared := d.arrayStride()
+	stride := int64(declared)
+	if stride < elem.end && holdsMatrices(elem) {
+		stride = 0
+	}
+	d.defineType(spvType{kind: typeArray, nir: nir.ArrayType(elem.nir, length, stride), elem: elem, stride: declared})
+}
+
+// holdsMatrices reports whether t is a matrix, or an array of them.
+func holdsMatrices(t *spvType) bool {
+	for t.kind == typeArray {
+		t = t.elem
+	}
+	return t.kind == typeMatrix
 }
 
 // arrayStride returns that of the type being declared, or 0.

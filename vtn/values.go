@@ -252,15 +252,15 @@ var undefs = [...]spirv.Op{spirv.OpUndef, spirv.OpPoisonKHR}
 
 func (t *translator) undef(in spirv.Inst) { t.bind(t.undefined(t.dataType(in.ResultType()))) }
 
-// Each of these gives its first operand as it is. NIR has no poison to freeze.
+// Each of these gives its first operand as it is. For OpFreezeKHR, see removePoison.
 //
 //vtn:dispatch translator.identity
 var identities = [...]spirv.Op{spirv.OpCopyObject, spirv.OpExpectKHR, spirv.OpFreezeKHR, spirv.OpFPGARegALTERA}
 
 func (t *translator) identity(in spirv.Inst) {
 	id, typ := spirv.ID(in.Operands()[0]), t.resultType()
-	if x := t.operand(id); x.typ.kind == typePointer && typ.kind == typePointer && x.typ.elem != nil {
-		typ = x.typ
+	if x := t.operand(id); x.typ.kind == typePointer && typ.kind == typePointer && (x.typ.elem != nil || &x.typ.decl[0] == &typ.decl[0]) {
+		typ = x.typ // it may say more than the declared type
 	}
 	t.bindAs(t.operandOf(id, typ), typ)
 }

@@ -88,8 +88,16 @@ func (d *declarer) defineVariable(decl variableDecl) {
 	if block := blockOf(decl.typ); block != nil {
 		d.decorateBlock(v, block)
 	}
-	d.variables = append(d.variables, programVariable{v, decl.typ, decl.initializer, d.at})
-	d.result = d.newAddress(variablePointer(decl, v), address{variable: v})
+	pointer := variablePointer(decl, v)
+	if v.Mode&(nir.ModeUBO|nir.ModeSSBO) != 0 && decl.typ.kind == typeArray {
+		pointer = d.tabulateBuffers(decl, v)
+	}
+	if d.isAliasedBlock(decl) {
+		v = d.shareBlock(decl, v)
+	} else {
+		d.variables = append(d.variables, programVariable{v, decl.typ, decl.initializer, d.at})
+	}
+	d.result = d.newAddress(pointer, address{variable: v})
 }
 
 // variablePointer returns the type of v's address: the declared one, with what only v knows.
@@ -100,33 +108,6 @@ func variablePointer(decl variableDecl, v *nir.Variable) *spvType {
 	actual := *decl.pointer
 	actual.mode, actual.access = v.Mode, v.Access&orderingAccess
 	return &actual
-}
-
-// blockOf returns the struct that t is, or is an array of; or else nil.
-func blockOf(t *spvType) *spvType {
-	for t.kind == typeArray {
-		t = t.elem
-	}
-	if t.kind != typeStruct {
-		return nil
-	}
-	return t
-}
-
-// decorateBlock applies what Vulkan says on the type of a buffer rather than on its variable.
-func (d *declarer) decorateBlock(v *nir.Variable, block *spvType) {
-	if v.Mode == nir.ModeUBO && block.bufferBlock {
-		v.Mode = nir.ModeSSBO
-	}
-	if v.Mode&(nir.ModeUBO|nir.ModeSSBO) != 0 && v.Type.Kind() == nir.KindArray {
-		panic(unsupportedf("an array of buffers in one binding cannot be translated"))
-	}
-	if v.Mode == nir.ModeShared && block.block && d.hasDecoration(d.in.Result(), spirv.DecorationAliased) {
-		panic(unsupportedf("work-group blocks that alias each other cannot be translated"))
-	}
-	if v.Name == "" {
-		v.Name = v.Type.Name()
-	}
 }
 
 // decorateVariable gives v the name and the decorations of id.

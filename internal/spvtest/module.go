@@ -26,17 +26,23 @@ type Kernel struct {
 	Funcs string // other functions
 	// Body follows the label %entry, and needs no OpReturn. If it defines %r, that is stored at %out.
 	Body        string
-	PointerBits int    // 0 means 64
+	PointerBits int // 0 means 64
+	// Invocations, unless it is 0, makes the module a Vulkan shader with a work-group of that size. Its
+	// %out is the storage buffer at binding 0, a struct of %words, and %id is the invocation's index.
+	// %own points to the word at that index.
+	// Pointers like %buffer_u32 point into storage buffers.
+	Invocations int
 	Generator   uint16 // the tool that the header names, by its number in Khronos's registry
 }
 
 var (
 	literalPattern = regexp.MustCompile(`\b(v\d+)?(bool|[uf]\d+):\S+`)
-	typePattern    = regexp.MustCompile(`%(?:(global|constant|local|private|generic)_(\w+)|v(\d+)(bool|[uf]\d+)|([uf])(\d+)|void|bool)\b`)
+	typePattern    = regexp.MustCompile(`%(?:(global|constant|local|private|generic|buffer)_(\w+)|v(\d+)(bool|[uf]\d+)|([uf])(\d+)|void|bool)\b`)
 	resultPattern  = regexp.MustCompile(`%r = \w+ %(\w+)`)
 
 	storageClasses = map[string]string{
 		"global": "CrossWorkgroup", "constant": "UniformConstant", "local": "Workgroup", "private": "Function", "generic": "Generic",
+		"buffer": "StorageBuffer",
 	}
 )
 
@@ -62,6 +68,9 @@ func Assemble(tb testing.TB, text string) []byte {
 // Text returns the module's assembly.
 func (k Kernel) Text(tb testing.TB) string {
 	tb.Helper()
+	if k.Invocations > 0 {
+		return k.shaderText(tb)
+	}
 	bits := k.PointerBits
 	if bits == 0 {
 		bits = 64
@@ -74,6 +83,33 @@ func (k Kernel) Text(tb testing.TB) string {
 	}
 	w.text.WriteString(w.declareFor(k.Funcs + "\n%k = OpFunction %void None %kernel\n%out = OpFunctionParameter %global_u8\n" +
 		"%entry = OpLabel\n" + k.Body + "\n" + storeResult(k.Body) + "OpReturn\nOpFunctionEnd\n"))
+	return w.text.String()
+}
+
+func (k Kernel) shaderText(tb testing.TB) string {
+	tb.Helper()
+	const notes = `OpDecorate %words ArrayStride 4
+		OpDecorate %Out Block
+		OpMemberDecorate %Out 0 Offset 0
+		OpDecorate %out DescriptorSet 0
+		OpDecorate %out Binding 0
+		OpDecorate %index BuiltIn LocalInvocationIndex
+		`
+	const decls = `%kernel = OpTypeFunction %void
+		%words = OpTypeRuntimeArray %u32
+		%Out = OpTypeStruct %words
+		%out = OpVariable %buffer_Out StorageBuffer
+		%Index = OpTypePointer Input %u32
+		%index = OpVariable %Index Input
+		`
+	w := writer{tb: tb, declared: map[string]bool{}}
+	w.text.WriteString("OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %k \"k\"\n")
+	fmt.Fprintf(&w.text, "OpExecutionMode %%k LocalSize %d 1 1\n%s%s\n", k.Invocations, notes, k.Notes)
+	for line := range strings.Lines(decls + k.Decls + "\n") {
+		w.text.WriteString(w.declareFor(line))
+	}
+	w.text.WriteString(w.declareFor(k.Funcs + "\n%k = OpFunction %void None %kernel\n%entry = OpLabel\n%id = OpLoad %u32 %index\n" +
+		"%own = OpAccessChain %buffer_u32 %out u32:0 %id\n" + k.Body + "\nOpReturn\nOpFunctionEnd\n"))
 	return w.text.String()
 }
 

@@ -66,15 +66,16 @@ func Stages(tb testing.TB, module []byte, options vtn.Options, run func(stage st
 }
 
 // Run launches a shader's only kernel.
-func Run(tb testing.TB, shader *nir.Shader, launch exec.Launch) {
+func Run(tb testing.TB, shader *nir.Shader, launch exec.Launch) (result exec.Result) {
 	tb.Helper()
 	kernel, err := Load(tb, shader, exec.Options{})
 	if err == nil {
-		_, err = kernel.Run(tb.Context(), launch)
+		result, err = kernel.Run(tb.Context(), launch)
 	}
 	if err != nil {
 		tb.Fatalf("%v\n%s", err, shader)
 	}
+	return result
 }
 
 // Expect runs k at each of the [Stages], on a buffer of zeros, and checks that this begins with

@@ -13,7 +13,8 @@ import (
 // An Image is texels that a kernel reads and writes in place. It has one level of detail and one
 // sample in each texel.
 type Image struct {
-	// Dim is "1d", "1d_array", "1d_buffer", "2d", "2d_array" or "3d".
+	// Dim is "1d", "1d_array", "1d_buffer", "2d", "2d_array" or "3d". A cube is a "2d_array" whose layers
+	// are the square faces +X, -X, +Y, -Y, +Z and -Z; an array of cubes has six layers for each.
 	Dim string
 	// Extent is the width, the height, and the depth or number of layers; 1 where Dim has none.
 	Extent [3]uint64
@@ -41,6 +42,9 @@ var geometries = [...]geometry{
 
 // isOfType reports whether a handle's type, named like "image2d_array_depth_ro_t", has this geometry.
 func (g geometry) isOfType(name string) bool {
+	if strings.HasPrefix(name, "image_cube") {
+		return g.name == "2d_array"
+	}
 	rest, ok := strings.CutPrefix(name, "image"+g.name)
 	return ok && !strings.HasPrefix(rest, "_array") && !strings.HasPrefix(rest, "_buffer")
 }
@@ -166,10 +170,7 @@ type imageOperand struct {
 // image prepares the use of v's first source.
 func (d *decoder) image(v nir.Value) *imageOperand {
 	dim := v.ImageDim()
-	switch dim {
-	case nir.ImageDimCube:
-		d.refuse(nir.ErrUnsupported, "%s cannot be executed on a cube image", v.Op())
-	case nir.ImageDimMSAA:
+	if dim == nir.ImageDimMSAA {
 		dim = nir.ImageDim2D
 	}
 	o := &imageOperand{d.src(v, 0), geometry{dim: dim, array: v.ImageArray()}, v.ImageFormat()}
@@ -204,7 +205,9 @@ func (o *imageOperand) resolve(w *worker, item uint16, order, channel string) (*
 	switch {
 	case !ok:
 		return nil, w.fault(item, "it uses a handle that is no image")
-	case im.dim != o.dim || im.array != o.array:
+	case o.dim == nir.ImageDimCube && !im.fitsCubes(o.array):
+		return nil, w.blame(item, errorf(ErrArgument, "%s needs six square layers for each cube, but has the extent %d", im.name, im.extent))
+	case o.dim != nir.ImageDimCube && (im.dim != o.dim || im.array != o.array):
 		return nil, w.fault(item, "it takes %s, a %s image, for one of another dimension", im.name, im.geometry.name)
 	case cmp.Or(order, im.order.name) != im.order.name || cmp.Or(channel, im.channel.name) != im.channel.name:
 		return nil, w.blame(item, errorf(ErrArgument, "%s is declared %s, which is %s and %s, but is given as %s and %s",

@@ -130,9 +130,20 @@ func decodeImageStore(d *decoder, v nir.Value) {
 		if bytes == nil {
 			return texel.missed(w, i, im)
 		}
-		im.encode(bytes, value.get(w, i, im))
+		c := value.get(w, i, im)
+		if w.run.entry.Vulkan && im.channel.encoding == snorm {
+			c = c.atLeast(-1) // OpenCL saturates only after scaling, and so can store the least integer
+		}
+		im.encode(bytes, c)
 		return nil
 	}))
+}
+
+func (c color) atLeast(least float64) color {
+	for i, x := range c {
+		c[i] = max(x, least)
+	}
+	return c
 }
 
 // texelUpdate returns what the atomic v leaves in a texel.
@@ -188,6 +199,9 @@ func decodeImageSize(d *decoder, v nir.Value) {
 	d.emit(of.step(func(w *worker, i uint16, im *image) error {
 		for lane, dest := range dests {
 			w.col(dest)[i] = uint64(im.extent[im.axisOf(lane)])
+		}
+		if of.dim == nir.ImageDimCube && of.array {
+			w.col(dests[2])[i] /= cubeFaces
 		}
 		return nil
 	}))

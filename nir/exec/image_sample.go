@@ -15,6 +15,15 @@ func decodeLoadSampler(d *decoder, v nir.Value) {
 type footprint struct {
 	low, high position
 	weight    [3]float64
+	onCube    bool
+}
+
+// colorAt returns one of f's texels.
+func (f *footprint) colorAt(im *image, at position) color {
+	if f.onCube {
+		return im.cubeColorAt(at)
+	}
+	return im.colorAt(at)
 }
 
 // sampling emits a step that gives v the color that see finds in each work-item's footprint.
@@ -30,9 +39,17 @@ func (d *decoder) sampling(v nir.Value, see func(w *worker, item uint16, im *ima
 		if gathers {
 			s.Filter = nir.FilterLinear
 		}
-		var f footprint
+		var at [4]float32
 		for lane, r := range coord {
-			x := math.Float32frombits(uint32(w.col(r)[i]))
+			at[lane] = math.Float32frombits(uint32(w.col(r)[i]))
+		}
+		var f footprint
+		if from.dim == nir.ImageDimCube {
+			f = im.cubeFootprint(s.Filter, direction{float64(at[0]), float64(at[1]), float64(at[2])}, float64(at[3]))
+			dest.set(w, i, see(w, i, im, &f))
+			return nil
+		}
+		for lane, x := range at[:len(coord)] {
 			if lane == len(offset) {
 				f.low[2] = min(max(toIndex(math.RoundToEven(float64(x))), 0), im.extent[2]-1)
 				f.high[2] = f.low[2]
@@ -102,7 +119,7 @@ func (f *footprint) blend(im *image, at position, n int) color {
 		n--
 	}
 	if n == 0 {
-		return im.colorAt(at)
+		return f.colorAt(im, at)
 	}
 	axis := n - 1
 	c, weight := f.blend(im, at, axis), f.weight[axis]
@@ -121,7 +138,7 @@ func decodeImageSample(d *decoder, v nir.Value) {
 func decodeImageGather(d *decoder, v nir.Value) {
 	channel := d.src(v, 4)
 	d.sampling(v, func(w *worker, item uint16, im *image, f *footprint) color {
-		at := func(x, y int64) float64 { return im.colorAt(position{x, y, f.low[2]})[w.col(channel)[item]%4] }
+		at := func(x, y int64) float64 { return f.colorAt(im, position{x, y, f.low[2]})[w.col(channel)[item]%4] }
 		return color{at(f.low[0], f.high[1]), at(f.high[0], f.high[1]), at(f.high[0], f.low[1]), at(f.low[0], f.low[1])}
 	})
 }

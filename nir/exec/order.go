@@ -54,6 +54,7 @@ func (fn *function) rank(first int) int {
 func orderSegments(flow *nir.Flow, blocks []decodedBlock) []*segment {
 	// Link each block into the body of the loop around it. The entry stands for the whole function.
 	parent := findLoops(flow, blocks)
+	extendDeclaredLoops(flow, blocks, parent)
 	first, next := make([]int, len(blocks)), make([]int, len(blocks))
 	for b := len(blocks) - 1; b > 0; b-- {
 		next[b], first[parent[b]] = first[parent[b]], b
@@ -116,22 +117,60 @@ func findLoops(flow *nir.Flow, blocks []decodedBlock) (parent []int) {
 	return parent
 }
 
-// loopEnds returns the blocks that end an iteration: those that jump back to the header and, if
-// the source declared where the loop ends, those that break out of it.
+// loopEnds returns the blocks that jump back to a header.
 func loopEnds(flow *nir.Flow, header int) (ends []int) {
-	top := flow.At(header)
-	for pred := range flow.Preds(top) {
+	for pred := range flow.Preds(flow.At(header)) {
 		if flow.Rank(pred) >= header {
 			ends = append(ends, flow.Rank(pred))
 		}
 	}
-	if merge, cont := top.Merge(); merge.IsValid() && cont.IsValid() && flow.Reachable(merge) &&
-		merge != top && flow.Dominates(top, merge) {
-		for pred := range flow.Preds(merge) {
-			if flow.Rank(pred) < flow.Rank(merge) {
-				ends = append(ends, flow.Rank(pred))
+	return ends
+}
+
+// extendDeclaredLoops adds to each loop that the source declared the blocks on the way to a break or
+// a return. Work-items that leave in different iterations must not meet in those. A block belongs to
+// such a loop if all its predecessors do, unless it is the merge of the loop or of something around it.
+func extendDeclaredLoops(flow *nir.Flow, blocks []decodedBlock, parent []int) {
+	declarer := make([]int, len(blocks)) // the first block that declares each as its merge
+	for b := range declarer {
+		declarer[b] = len(blocks)
+	}
+	anyDeclared := false
+	for b := range blocks {
+		if anyDeclared {
+			loop := loopAroundPreds(flow, blocks, parent, b)
+			for loop > parent[b] && (loop >= declarer[b] || !isDeclaredLoop(flow.At(loop))) {
+				loop = parent[loop]
 			}
+			parent[b] = max(parent[b], loop)
+		}
+		anyDeclared = anyDeclared || isDeclaredLoop(flow.At(b))
+		if merge, _ := flow.At(b).Merge(); merge.IsValid() && flow.Reachable(merge) {
+			declarer[flow.Rank(merge)] = min(declarer[flow.Rank(merge)], b)
 		}
 	}
-	return ends
+}
+
+func isDeclaredLoop(header nir.Block) bool {
+	_, cont := header.Merge()
+	return cont.IsValid()
+}
+
+// loopAroundPreds returns the innermost loop that holds all the earlier blocks that lead to b.
+func loopAroundPreds(flow *nir.Flow, blocks []decodedBlock, parent []int, b int) int {
+	common := -1
+	for pred := range flow.Preds(flow.At(b)) {
+		loop := flow.Rank(pred)
+		if loop >= b {
+			continue
+		}
+		if blocks[loop].latch == nil {
+			loop = parent[loop]
+		}
+		for common >= 0 && loop != common { // a loop comes after those around it
+			common, loop = min(common, loop), parent[max(common, loop)]
+		}
+		common = loop
+	}
+	return common
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A Resource is what a Vulkan shader finds at one binding: a [Buffer] or [Memory], an image or a sampler.
-// For an array of images or samplers, give one Resource for each element, in order. A combined
+// For an array of any of them, give one Resource for each element, in order. A combined
 // image and sampler takes two, the image first.
 type Resource struct {
 	Set, Binding uint32
@@ -56,12 +56,39 @@ func (r *run) bindHandles(name string, t *nir.Type, given []Resource) (*object, 
 	if err != nil {
 		return nil, err
 	}
+	bind := r.bind
+	if handle.Kind() == nir.KindPointer {
+		bind = r.bindTableEntry
+	}
 	for i, res := range given {
-		if err := r.bind(res.Arg, parameter{name: name, typ: handle, bytes: block[int64(i)*handle.Size():][:handle.Size()]}); err != nil {
+		element := name
+		if t.Kind() == nir.KindArray {
+			element = fmt.Sprintf("%s[%d]", name, int64(i)*handle.Size()/t.Stride())
+		}
+		if err := bind(res.Arg, parameter{name: element, typ: handle, bytes: block[int64(i)*handle.Size():][:handle.Size()]}); err != nil {
 			return nil, err
 		}
 	}
 	return r.mapConstant(name, block)
+}
+
+// bindTableEntry points an entry of an array of buffers to one, in the shader's address format.
+func (r *run) bindTableEntry(arg Arg, entry parameter) error {
+	buffer, ok := arg.(bufferArg)
+	if !ok {
+		return errorf(ErrArgument, "%s takes a buffer", entry.name)
+	}
+	o, err := buffer.view(r, entry.name)
+	if err != nil {
+		return err
+	}
+	if r.shader.Addresses.Buffer == nir.AddressIndexOffset {
+		r.bufferTable = append(r.bufferTable, o)
+		entry.set(uint64(len(r.bufferTable)) << 32) // the index plus one, and the offset 0
+	} else {
+		entry.set(o.base)
+	}
+	return nil
 }
 
 // pushConstants returns the memory that all variables of [nir.ModePushConst] share.

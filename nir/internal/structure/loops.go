@@ -83,6 +83,9 @@ func (s *state) staysInside(b, header nir.Block) bool {
 	if merge := s.declaredExit(header); merge.IsValid() {
 		return b != merge
 	}
+	if merge, cont := header.Merge(); cont.IsValid() && !merge.IsValid() { // only returns leave it
+		return true
+	}
 	return s.info(header).exits > 1 && s.isShortExit(b)
 }
 

@@ -3,6 +3,7 @@ package deref
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/spv2nir/spv2nir/internal/numeric"
@@ -77,7 +78,7 @@ func MemberAt(t *nir.Type, offset int64) (m Member, ok bool) {
 		m = Member{index, index * t.Stride(), t.Elem()}
 	default:
 		fields := t.Fields()
-		i := sort.Search(len(fields), func(i int) bool { return fields[i].Offset > offset }) - 1
+		i := fieldAt(fields, offset)
 		if i < 0 {
 			return m, false
 		}
@@ -130,4 +131,15 @@ func Locate(pointer nir.Value) (v *nir.Variable, offset int64) {
 		pointer, offset = parent, offset+step
 	}
 	return nil, 0
+}
+
+// fieldAt returns the field that holds the byte at an offset, or -1. Offsets mostly grow with the
+// fields, which allows a binary search, but an explicit layout may have them in any order.
+func fieldAt(fields []nir.Field, offset int64) int {
+	holds := func(f nir.Field) bool { return f.Offset <= offset && offset < f.Offset+f.Type.Size() }
+	i := sort.Search(len(fields), func(i int) bool { return fields[i].Offset > offset }) - 1
+	if i >= 0 && holds(fields[i]) {
+		return i
+	}
+	return slices.IndexFunc(fields, holds)
 }
