@@ -160,7 +160,7 @@ func (p *Program) transform(ctx context.Context, s *nir.Shader, o Options) error
 		Library: library, Cache: &library.libclc.cache, KeepBuiltins: o.KeepBuiltins,
 	}
 	if !o.UsesLibclc() {
-		options.Library = &mathlib.Library{Target: o.Target, PointerBits: s.PointerBits}
+		options.Library = &mathlib.Library{Target: o.Target, Mode: s.FloatMode(), PointerBits: s.PointerBits}
 	}
 	return library.explain(runPipeline(ctx, s, options, o))
 }

@@ -39,6 +39,14 @@ type Options struct {
 	// Full adds every value of a first operand of 8 or 16 bits, and for scalars a million of a
 	// float or a double.
 	Full bool
+	// Exhaustive tests one scalar overload after another, each on all cores: a function of one float or
+	// half on every input, one of several floats on 10^8, and any other on 10^7. A name without a
+	// type stands for float.
+	Exhaustive bool
+	// Stride makes an exhaustive run try only one input in so many. 0 means 1.
+	Stride int
+	// Cost fills in [Result.Cost]. Like Exhaustive, it keeps to scalar overloads.
+	Cost bool
 	// Seed chooses the random inputs. An overload's inputs do not depend on which others are selected.
 	Seed uint64
 	// PointerBits is 32 or 64; 0 means 64.
@@ -54,12 +62,18 @@ type Options struct {
 	Execute Executor
 	// Progress, if set, is called as each overload is done.
 	Progress func(Result)
+	// PartDone, if set, is called as an exhaustive run gets through the parts of an overload.
+	PartDone func(overload string, done, parts int)
 }
 
 // Run tests the overloads that o selects. What goes wrong with one of them is in its [Result]:
 // an error means that the options are wrong or ctx was cancelled.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	return run(ctx, o, standardFamilies(o.Compile.Target))
+	families := standardFamilies(o.Compile.Target)
+	if o.Compile.RelaxedMath {
+		relax(families)
+	}
+	return run(ctx, o, families)
 }
 
 func run(ctx context.Context, o Options, families []*family) (*Report, error) {
@@ -70,24 +84,36 @@ func run(ctx context.Context, o Options, families []*family) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Execute == nil {
-		o.Execute = Interpret
+	if o.Stride < 0 || o.Stride > 1<<30 {
+		return nil, fmt.Errorf("the stride %d is not from 1 to 2^30", o.Stride)
 	}
-	s := suite{Options: o, edges: newEdgeTable()}
-	results := make([][]Result, len(chosen))
+	s := newSuite(o)
+	var results []Result
+	if o.Exhaustive || o.Cost {
+		results = s.testScalars(ctx, scalarsOf(chosen, o.Names))
+	} else {
+		byFamily := make([][]Result, len(chosen))
+		s.inParallel(ctx, len(chosen), func(i int) { byFamily[i] = s.testFamily(ctx, chosen[i]) })
+		results = slices.Concat(byFamily...)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return newReport(results), nil
+}
+
+// inParallel does n jobs, or fewer if ctx is cancelled.
+func (s *suite) inParallel(ctx context.Context, n int, job func(i int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(len(chosen), cmp.Or(max(o.Compile.Jobs, 0), runtime.GOMAXPROCS(0))) {
+	for range min(n, cmp.Or(max(s.Compile.Jobs, 0), runtime.GOMAXPROCS(0))) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(chosen) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				results[i] = s.testFamily(ctx, chosen[i])
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				job(i)
 			}
 		})
 	}
-	if workers.Wait(); ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return newReport(slices.Concat(results...)), nil
+	workers.Wait()
 }
 
 func pointerBits(bits int) (int, error) {

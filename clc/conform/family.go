@@ -42,6 +42,8 @@ type behavior struct {
 	relate func(*source, *trial)
 	// mayFlush is set where support for denormals is optional on every device.
 	mayFlush bool
+	// leastUnit is what a float's error is measured in wherever its last place is smaller.
+	leastUnit float64
 }
 
 // A definition lists the families of one instruction.

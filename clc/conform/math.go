@@ -53,8 +53,8 @@ func mathInstructions() map[spirv.CLOp]definition {
 		spirv.CLOpTanpi:   float1(refmath.Tanpi).within(6, 6, 2),
 		spirv.CLOpTgamma:  float1(refmath.Tgamma).within(16, 16, 4),
 
-		spirv.CLOpLgamma:  newRule(floats, lgamma, same).bounded(lgammaBound, lgammaBound, sanity(4, ScaledULP)),
-		spirv.CLOpLgammaR: newRule(floats, lgamma, same).giving(same, int32Of).bounded(lgammaBound, lgammaBound, sanity(4, ScaledULP)),
+		spirv.CLOpLgamma:  newRule(floats, lgamma, same).atLeastOne().bounded(lgammaBound, lgammaBound, sanity(4, ScaledULP)),
+		spirv.CLOpLgammaR: newRule(floats, lgamma, same).atLeastOne().giving(same, int32Of).bounded(lgammaBound, lgammaBound, sanity(4, ScaledULP)),
 
 		// The rest is exact or correctly rounded.
 		spirv.CLOpCeil:      float1(refmath.Ceil),
@@ -117,7 +117,6 @@ func lgamma(t *trial) {
 	x := t.float(0)
 	r, sign := refmath.Lgamma(x)
 	t.expect(r)
-	atLeastOne(t)
 	if len(t.results) == 2 {
 		t.want[1][0] = answer{bits: uint64(uint32(sign))}
 		if !refmath.Of(x).IsFinite() {
@@ -127,10 +126,13 @@ func lgamma(t *trial) {
 }
 
 // atLeastOne measures the error of a result below 1 as if it were 1.
-func atLeastOne(t *trial) {
-	if one := refmath.Of(1); t.want[0][0].value.Abs().Less(one) {
-		t.measureIn(0, one.Scale(-t.format().FractionBits()))
-	}
+func (r rule) atLeastOne() rule {
+	r.leastUnit = 0x1p-23
+	return r.then(func(t *trial) {
+		if one := refmath.Of(1); t.want[0][0].value.Abs().Less(one) {
+			t.measureIn(0, one.Scale(-t.format().FractionBits()))
+		}
+	})
 }
 
 func unfusedMad(t *trial) { t.expect(refmath.MulAdd(t.format(), t.float(0), t.float(1), t.float(2))) }

@@ -54,7 +54,7 @@ func relaxed(r rule) rule {
 func native(r rule, unit Unit) rule {
 	r = relaxed(r).bounded(Bound{}, sanity(relaxedULP, unit), Bound{}).where(ordinary)
 	if unit == ScaledULP {
-		return r.then(atLeastOne)
+		return r.atLeastOne()
 	}
 	return r
 }

@@ -31,6 +31,8 @@ type Result struct {
 	// Inputs counts the sets of operands that were tried, and Wrong those with a wrong result.
 	Inputs int `json:"inputs"`
 	Wrong  int `json:"wrong"`
+	// Whole is set if an exhaustive run has passed on every input that there is.
+	Whole bool `json:"whole,omitempty"`
 
 	Bound Bound `json:"bound"`
 	// Error is the greatest error in the unit of Bound, or in ULP if that has none. A result that
@@ -38,6 +40,8 @@ type Result struct {
 	Error float64 `json:"error"`
 	// Worst is the input that came off worst, or nil if every result was exact.
 	Worst *Case `json:"worst,omitempty"`
+	// Cost is set if [Options.Cost] is, and the overload passed.
+	Cost *Cost `json:"cost,omitempty"`
 
 	profile *profile
 }

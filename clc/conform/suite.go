@@ -16,6 +16,19 @@ import (
 type suite struct {
 	Options
 	edges *edgeTable
+	onCPU bool            // Execute is [Interpret]
+	peer  *spv2nir.Libclc // what costs are compared with
+}
+
+func newSuite(o Options) *suite {
+	s := &suite{Options: o, edges: newEdgeTable(), onCPU: o.Execute == nil, peer: o.Compile.Libclc}
+	if s.onCPU {
+		s.Execute = Interpret
+	}
+	if s.peer == nil || !o.Compile.UsesLibclc() {
+		s.peer = &spv2nir.Libclc{}
+	}
+	return s
 }
 
 // A test is an overload on its way to a Result.
@@ -29,6 +42,20 @@ type test struct {
 
 // testFamily computes each sample once, and runs all the overloads on it.
 func (s *suite) testFamily(ctx context.Context, overloads []overload) []Result {
+	results := s.testOnSamples(ctx, overloads)
+	for _, r := range results {
+		s.report(r)
+	}
+	return results
+}
+
+func (s *suite) report(r Result) {
+	if s.Progress != nil {
+		s.Progress(r)
+	}
+}
+
+func (s *suite) testOnSamples(ctx context.Context, overloads []overload) []Result {
 	f, runnable := overloads[0].family, false
 	tests := make([]*test, len(overloads))
 	for i, o := range overloads {
@@ -40,9 +67,31 @@ func (s *suite) testFamily(ctx context.Context, overloads []overload) []Result {
 	}
 	results := make([]Result, len(tests))
 	for i, t := range tests {
-		if results[i] = t.Result; s.Progress != nil {
-			s.Progress(t.Result)
+		results[i] = t.Result
+	}
+	return results
+}
+
+// testScalars tests one overload after another, exhaustively or for its cost or both.
+func (s *suite) testScalars(ctx context.Context, overloads []overload) (results []Result) {
+	for _, o := range overloads {
+		var r Result
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case s.Exhaustive:
+			r = s.testExhaustively(ctx, o)
+		default:
+			r = s.testOnSamples(ctx, []overload{o})[0]
 		}
+		if s.Cost && r.Status == Passed {
+			var err error
+			if r.Cost, err = s.cost(ctx, o); err != nil {
+				r.Status, r.Reason = Failed, "counting instructions: "+err.Error()
+			}
+		}
+		s.report(r)
+		results = append(results, r)
 	}
 	return results
 }
@@ -132,6 +181,17 @@ func (s *suite) run(ctx context.Context, t *test, sample *sample, got *outcome) 
 	if sample.size == 0 {
 		return errors.New("no input has a defined result")
 	}
+	if err := s.execute(ctx, t, sample, got); err != nil {
+		return err
+	}
+	t.judge(judge{flush: s.flushes(t.family)}, sample, got)
+	return nil
+}
+
+// flushes reports whether float denormals may be taken for zero.
+func (s *suite) flushes(f *family) bool { return s.Compile.Target.FlushDenormals || f.mayFlush }
+
+func (s *suite) execute(ctx context.Context, t *test, sample *sample, got *outcome) error {
 	launch := newLaunch(t.overload, t.columns, sample)
 	printed, err := s.Execute(ctx, t.kernel, launch)
 	if err != nil {
@@ -149,7 +209,6 @@ func (s *suite) run(ctx context.Context, t *test, sample *sample, got *outcome) 
 	for i := range t.results {
 		got[i] = unpack(got[i][:0], columns[i], buffers[i])
 	}
-	t.judge(judge{flush: s.Compile.Target.FlushDenormals || t.mayFlush}, sample, got)
 	return nil
 }
 

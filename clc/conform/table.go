@@ -2,8 +2,10 @@ package conform
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -25,16 +27,52 @@ func (r *Report) WriteTable(w io.Writer) error {
 	for line := range bytes.Lines(text.Bytes()) {
 		fmt.Fprintf(&out, "%s\n", bytes.TrimSpace(line))
 	}
+	r.writeSummary(&out)
+	_, err := out.WriteTo(w)
+	return err
+}
+
+// WriteMarkdown is [Report.WriteTable] with a line for each overload, in the form that docs/math.md has.
+// It suits an exhaustive run, or one that counts instructions.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	header := []string{"Function", "Allowed", "Worst found", "Where", "Inputs"}
+	withCost := slices.ContainsFunc(r.Results, func(r Result) bool { return r.Cost != nil })
+	if withCost {
+		header = append(header, "Instructions", "libclc's")
+	}
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "| %s |\n|%s\n", strings.Join(header, " | "), strings.Repeat("---|", len(header)))
+	for _, result := range r.Results {
+		cells := []string{"`" + result.Name + "`", result.Bound.String(), result.errorText(), result.Worst.operands(), strconv.Itoa(result.Inputs)}
+		if result.Whole {
+			cells[len(cells)-1] = "all"
+		}
+		if cost := cmp.Or(result.Cost, &Cost{}); withCost {
+			cells = append(cells, countText(cost.Mathlib), countText(cost.Libclc))
+		}
+		fmt.Fprintf(&out, "| %s |\n", strings.Join(cells, " | "))
+	}
+	r.writeSummary(&out)
+	_, err := out.WriteTo(w)
+	return err
+}
+
+func countText(n float64) string {
+	if n == 0 {
+		return "-"
+	}
+	return strconv.FormatFloat(n, 'f', 0, 64)
+}
+
+func (r *Report) writeSummary(out *bytes.Buffer) {
 	for _, failure := range r.failures() {
-		fmt.Fprintf(&out, "\nFAIL %s: %s\n", failure.Name, strings.Join(r.explain(failure), "\n    "))
+		fmt.Fprintf(out, "\nFAIL %s: %s\n", failure.Name, strings.Join(r.explain(failure), "\n    "))
 	}
 	out.WriteByte('\n')
 	for _, reason := range r.skipReasons() {
-		fmt.Fprintln(&out, reason)
+		fmt.Fprintln(out, reason)
 	}
-	fmt.Fprintln(&out, r)
-	_, err := out.WriteTo(w)
-	return err
+	fmt.Fprintln(out, r)
 }
 
 func (r row) tally() string {

@@ -36,11 +36,15 @@ With --libclc, overloads that need libclc are skipped if there is none.`,
 		Example: `  spv2nir conform
   spv2nir conform sin 'vstore*' --html report.html
   spv2nir conform --no-fma --flush-denormals --lowerings all
-  spv2nir conform pow.double --full`,
+  spv2nir conform pow.double --full
+  spv2nir conform --exhaustive sin --cost`,
 		RunE: flags.run,
 	}
 	set := cmd.Flags()
 	set.BoolVar(&flags.Full, "full", false, "add every half and 8-bit input, and a million for each scalar float and double overload")
+	set.BoolVar(&flags.Exhaustive, "exhaustive", false, "try every float; 10^8 inputs for two operands, and 10^7 for double")
+	set.IntVar(&flags.Stride, "stride", 1, "with --exhaustive, try only one input in `N`")
+	set.BoolVar(&flags.Cost, "cost", false, "count the instructions that scalar overloads execute, beside libclc's")
 	set.Uint64Var(&flags.Seed, "seed", 0, "choose other random inputs by this `NUMBER`")
 	set.IntVar(&flags.PointerBits, "bits", 64, "test with pointers of `N` bits: 32 or 64")
 	set.BoolVar(&flags.json, "json", false, "print JSON, with a result for each overload")
@@ -49,6 +53,7 @@ With --libclc, overloads that need libclc are skipped if there is none.`,
 	set.StringVar(&flags.spirv, "spirv", "", "only write the module that tests one overload to `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("list", "spirv", "json")
 	cmd.MarkFlagsMutuallyExclusive("list", "spirv", "html")
+	cmd.MarkFlagsMutuallyExclusive("full", "exhaustive")
 	flags.addPipeline(cmd)
 	flags.addTarget(cmd)
 	return cmd
@@ -60,6 +65,14 @@ func (f *conformFlags) run(cmd *cobra.Command, names []string) (err error) {
 	}
 	if f.PointerBits != 32 && f.PointerBits != 64 {
 		return usageError{fmt.Errorf("--bits is 32 or 64, not %d", f.PointerBits)}
+	}
+	switch {
+	case f.Exhaustive && len(names) == 0:
+		return usageError{errors.New("--exhaustive needs a name, such as sin or pow.double")}
+	case f.Stride < 1 || f.Stride > 1<<30:
+		return usageError{fmt.Errorf("--stride is from 1 to 2^30, not %d", f.Stride)}
+	case f.Stride > 1 && !f.Exhaustive:
+		return usageError{errors.New("--stride does nothing without --exhaustive")}
 	}
 	overloads, err := conform.Overloads(names...)
 	switch {
@@ -75,7 +88,12 @@ func (f *conformFlags) run(cmd *cobra.Command, names []string) (err error) {
 		return err
 	}
 	progress := newProgress(cmd.ErrOrStderr(), len(overloads))
-	f.Names, f.Progress = names, func(r conform.Result) { progress.step(r.Instruction) }
+	f.Names = names
+	if f.Exhaustive {
+		f.PartDone = progress.show
+	} else {
+		f.Progress = func(r conform.Result) { progress.step(r.Instruction) }
+	}
 	report, err := conform.Run(cmd.Context(), f.Options)
 	if progress.clear(); err != nil {
 		return err
@@ -99,11 +117,14 @@ func (f *conformFlags) writeModule(overloads []string) error {
 }
 
 func (f *conformFlags) print(w io.Writer, report *conform.Report) (err error) {
-	if f.json {
+	switch {
+	case f.json:
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		err = encoder.Encode(report)
-	} else {
+	case f.Exhaustive || f.Cost:
+		err = report.WriteMarkdown(w)
+	default:
 		err = report.WriteTable(w)
 	}
 	if err == nil && f.html != "" {

@@ -62,6 +62,19 @@ func (p *progress) step(name string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done++
+	p.draw(name)
+}
+
+// show is step for work that counts its own pieces.
+func (p *progress) show(name string, done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done = done
+	p.total = total
+	p.draw(name)
+}
+
+func (p *progress) draw(name string) {
 	if p.terminal == nil || time.Since(p.quietSince) < patience {
 		return
 	}

@@ -84,6 +84,9 @@ func (f Format) Encode(x float64) uint64 {
 	if f == Double && !math.IsNaN(x) {
 		return math.Float64bits(x)
 	}
+	if f == Float && math.Abs(x) <= math.MaxFloat32 {
+		return uint64(math.Float32bits(float32(x)))
+	}
 	return f.Round(Of(x), ToEven)
 }
 

@@ -22,7 +22,7 @@ func (d *decoder) definition(f *nir.Func) *nir.Func {
 		return supplied
 	}
 	shader := d.k.shader
-	library := mathlib.Library{Target: nir.Target{FlushDenormals: shader.FlushDenormals}, PointerBits: shader.PointerBits}
+	library := mathlib.Library{Mode: shader.FloatMode(), PointerBits: shader.PointerBits}
 	supplied := library.Builtin(f.Name, f.Builtin)
 	sameShape := func(p, q nir.Param) bool { return p.Type.Shape() == q.Type.Shape() }
 	if supplied == nil || resultShape(supplied) != resultShape(f) || !slices.EqualFunc(supplied.Params, f.Params, sameShape) {

@@ -15,6 +15,8 @@ import (
 // concurrent use.
 type Library struct {
 	Target nir.Target
+	// Mode is what the shader asks for beyond the target: see [nir.Shader.FloatMode].
+	Mode nir.FloatMode
 	// PointerBits is 32 or 64.
 	PointerBits int
 }
@@ -31,7 +33,9 @@ func (l *Library) Builtin(symbol string, marks nir.Builtin) *nir.Func {
 	if !ok || len(s.Params) == 0 {
 		return nil
 	}
-	d, ok := l.define(s, marks)
+	inMode := *l
+	inMode.Target.FlushDenormals = l.Target.FlushDenormals || l.Mode.Flushes(32)
+	d, ok := inMode.define(s, marks)
 	if !ok {
 		return nil
 	}
@@ -144,7 +148,7 @@ func (l *Library) mathFunction(name string, marks nir.Builtin) mathFunction {
 	if f == nil {
 		return nil
 	}
-	options := scalar.Options{Target: l.Target, Finite: marks&nir.BuiltinFinite != 0}
+	options := scalar.Options{Target: l.Target, Mode: l.Mode, Finite: marks&nir.BuiltinFinite != 0}
 	switch {
 	case marks&nir.BuiltinHalf != 0:
 		options.Precision = scalar.Half
