@@ -18,7 +18,7 @@ func (t *translator) debugPrintf(in spirv.ExtInst) {
 		panic(invalidf("DebugPrintf has no format"))
 	}
 	format, args := t.text(ids[0]), ids[1:]
-	t.spend(int64(len(format) / 16))
+	t.spendOnStrings(len(format))
 	p := printfBuilder{Builder: t.b, t: t}
 	var r printfRecord
 	r.addString(format)
@@ -28,9 +28,8 @@ func (t *translator) debugPrintf(in spirv.ExtInst) {
 		}
 		if conversion.Verb == 's' {
 			text := t.text(args[0])
-			t.spend(int64(len(text) / 16))
-			r.values = append(r.values, t.b.ImmAddress(r.addString(text)))
-			r.fields = append(r.fields, nir.Field{Type: nir.IntType(t.pointerBits)})
+			t.spendOnStrings(len(text))
+			r.add(t.b.ImmAddress(r.addString(text)), nir.IntType(t.pointerBits))
 		} else {
 			arg := t.widened(t.operand(args[0]))
 			checkPlain(arg.typ)
