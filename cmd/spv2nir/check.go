@@ -63,7 +63,9 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		items = append(items, modulesAt(path)...)
 	}
 	wait := f.start(cmd, items, o)
-	out, progress, failed := cmd.OutOrStdout(), newProgress(cmd.ErrOrStderr(), len(items)), 0
+	out := cmd.OutOrStdout()
+	progress := newProgress(cmd.ErrOrStderr(), len(items))
+	failed := 0
 	for i := range items {
 		wait(&items[i])
 		if err := items[i].err; err != nil {

@@ -14,7 +14,7 @@ const (
 )
 
 // preferHugePages asks the kernel to back the next part of the heap with huge pages, as faulting in
-// small ones is a fifth of a short run.
+// small ones is a fifth of the CPU time of translating libclc.
 //
 // Only memory that the runtime has mapped keeps such advice. For a block that does not fit, it maps
 // the block's size rounded up to a chunk, though the block starts in what was free. So each block

@@ -98,7 +98,8 @@ func (f *buildFlags) with(cmd *cobra.Command, path string, o spv2nir.Options, us
 		return err
 	}
 	defer in.close()
-	if o.Spec, err = in.parseSpec(f.spec); err != nil {
+	o.Spec, err = in.parseSpec(f.spec)
+	if err != nil {
 		return inFile(path, err)
 	}
 	return use(in, o)

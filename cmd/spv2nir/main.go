@@ -33,7 +33,9 @@ func main() {
 }
 
 func execute(args []string, stdout, stderr io.Writer) (status int) {
-	root, out, started := rootCommand(), &checkedWriter{Writer: stdout}, false
+	root := rootCommand()
+	out := &checkedWriter{Writer: stdout}
+	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	root.SetArgs(args)
 	root.SetOut(out)
@@ -43,7 +45,8 @@ func execute(args []string, stdout, stderr io.Writer) (status int) {
 		cmd, err = root.ExecuteC()
 	}
 	if out.err != nil {
-		err, started = out.err, true
+		err = out.err
+		started = true
 	}
 	_, isUsage := errors.AsType[usageError](err)
 	switch {

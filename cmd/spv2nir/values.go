@@ -170,7 +170,8 @@ func (v *amountValue) Set(text string) error {
 func (v *amountValue) String() string {
 	n, suffix := int64(*v), ""
 	for i := 0; i < len(amountSuffixes) && n != 0 && n%1024 == 0; i++ {
-		n, suffix = n/1024, amountSuffixes[i:i+1]
+		n = n / 1024
+		suffix = amountSuffixes[i : i+1]
 	}
 	return strconv.FormatInt(n, 10) + suffix
 }
@@ -184,7 +185,8 @@ func (v *dimensionsValue) Set(text string) error {
 	*v = nil
 	for word := range strings.SplitSeq(strings.ReplaceAll(text, "x", ","), ",") {
 		n, err := strconv.ParseUint(strings.TrimSpace(word), 10, 64)
-		if *v = append(*v, n); err != nil || len(*v) > 3 || strings.HasPrefix(text, "0x") {
+		*v = append(*v, n)
+		if err != nil || len(*v) > 3 || strings.HasPrefix(text, "0x") {
 			return errors.New("expected 1 to 3 decimal numbers, like 64,4")
 		}
 	}

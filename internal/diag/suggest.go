@@ -30,7 +30,8 @@ func Nearest(word string, names []string) (string, bool) {
 			d = min(d, allowed)
 		}
 		if d < least && d < len(word) {
-			best, least = name, d
+			best = name
+			least = d
 		}
 	}
 	return best, best != ""

@@ -32,7 +32,9 @@ const (
 // arithmetic is exact, and every NaN is made the same one before its bits are looked at. So any
 // two right ways to run it give the same bytes.
 func RandomKernel(seed uint64, o RandomOptions) *nir.Shader {
-	o.Blocks, o.Statements, o.PointerBits = cmp.Or(o.Blocks, 12), cmp.Or(o.Statements, 4), cmp.Or(o.PointerBits, 64)
+	o.Blocks = cmp.Or(o.Blocks, 12)
+	o.Statements = cmp.Or(o.Statements, 4)
+	o.PointerBits = cmp.Or(o.PointerBits, 64)
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), RandomOptions: o}
 	g.types = g.newTypes()
 	if !o.NoCalls {
@@ -85,7 +87,8 @@ func (g *generator) emptyEntry() (e *nir.Entry, b *nir.Builder, in, out nir.Valu
 func (g *generator) entry() *nir.Entry {
 	e, at, in, out := g.emptyEntry()
 	b := g.newBody(at)
-	b.in, b.out = in, out
+	b.in = in
+	b.out = out
 	b.build(g.Blocks, 40)
 	return e
 }
@@ -105,7 +108,8 @@ func (g *generator) helper(name string) *nir.Func {
 		f.Result = nir.ShapeType(g.shape())
 	}
 	b := g.newBody(nir.AtEnd(f.NewBlock()))
-	b.in, b.out = b.LoadParam(0), b.LoadParam(1)
+	b.in = b.LoadParam(0)
+	b.out = b.LoadParam(1)
 	for i := 2; i < len(f.Params); i++ {
 		if param := b.LoadParam(i); f.Params[i].Type.Kind() == nir.KindPointer {
 			b.keepObject(b.DerefCast(param, nir.ModeFunction, g.sharedType()))

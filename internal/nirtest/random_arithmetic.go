@@ -21,7 +21,8 @@ var (
 func (b *body) apply(op nir.Op, shape nir.Shape, operand func(nir.Shape) nir.Value) nir.Value {
 	srcs := make([]nir.Value, op.NumSrcs())
 	for i := range srcs {
-		if srcs[i] = srcs[0]; i == 0 || !b.oneIn(8) {
+		srcs[i] = srcs[0]
+		if i == 0 || !b.oneIn(8) {
 			srcs[i] = operand(shape)
 		}
 	}
@@ -74,11 +75,13 @@ func (b *body) conversion() {
 	var x nir.Value
 	switch op.SrcClass(0) {
 	case nir.ClassFloat: // out of range, only a saturating conversion is defined
-		x, flags = b.float(b.floatShape()), flags|nir.Saturate
+		x = b.float(b.floatShape())
+		flags = flags | nir.Saturate
 	case nir.ClassBool:
 		x = b.value(nir.ShapeOf(1, b.lanes()))
 	default:
-		x, flags = b.value(b.intShape()), flags|pick(b.generator, 0, nir.Saturate)
+		x = b.value(b.intShape())
+		flags = flags | pick(b.generator, 0, nir.Saturate)
 	}
 	if op.ResultClass() == nir.ClassFloat {
 		b.keepFloat(b.Convert(op, x, b.floatBits(), flags))

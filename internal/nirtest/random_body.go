@@ -36,9 +36,11 @@ func (g *generator) newBody(at *nir.Builder) *body {
 // build adds all blocks. After fuel choices the function takes the shortest way to its end.
 func (b *body) build(maxBlocks, fuel int) {
 	b.succs = b.graph(maxBlocks)
-	b.flow, b.blocks = b.succs.analyze(), []nir.Block{b.Block()}
+	b.flow = b.succs.analyze()
+	b.blocks = []nir.Block{b.Block()}
 	for range b.succs[1:] {
-		b.blocks, b.scopes = append(b.blocks, b.Func().NewBlock()), append(b.scopes, scope{})
+		b.blocks = append(b.blocks, b.Func().NewBlock())
+		b.scopes = append(b.scopes, scope{})
 	}
 	b.fuel = b.Func().NewLocal("fuel", nir.IntType(32))
 	b.Store(b.DerefVar(b.fuel), b.Imm32(fuel))
@@ -107,7 +109,8 @@ func (b *body) mix(hash, v nir.Value) nir.Value {
 	case 64:
 		v = b.IAdd(b.Unpack64Low(v), b.IMul(b.Unpack64High(v), b.Imm32(0x2545f491)))
 	}
-	if v = b.U2U(v, 32); v.Lanes() > 1 {
+	v = b.U2U(v, 32)
+	if v.Lanes() > 1 {
 		odd := make([]uint64, v.Lanes())
 		for i := range odd {
 			odd[i] = b.Uint64() | 1

@@ -76,13 +76,15 @@ func (succs graph) stepsToExit() []int {
 	var queue []int32
 	for i, list := range succs {
 		if len(list) == 0 {
-			steps[i], queue = 0, append(queue, int32(i))
+			steps[i] = 0
+			queue = append(queue, int32(i))
 		}
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, pred := range g.Preds(queue[i]) {
 			if steps[pred] < 0 {
-				steps[pred], queue = steps[queue[i]]+1, append(queue, pred)
+				steps[pred] = steps[queue[i]] + 1
+				queue = append(queue, pred)
 			}
 		}
 	}

@@ -13,7 +13,8 @@ func (b *body) keep(v nir.Value) { b.scopes[b.at].values = append(b.scopes[b.at]
 func (b *body) visible(list func(*scope) []nir.Value) nir.Value {
 	at := int32(b.at)
 	for tries := 0; at != 0 && (len(list(&b.scopes[at])) == 0 || b.oneIn(2)); tries++ {
-		if at = b.flow.Idom(at); tries > 16 {
+		at = b.flow.Idom(at)
+		if tries > 16 {
 			at = 0
 		}
 	}
@@ -27,7 +28,8 @@ func (b *body) value(shape nir.Shape) nir.Value {
 	}
 	var v nir.Value
 	for range 4 {
-		if v = b.visible(func(s *scope) []nir.Value { return s.values }); v.Bits() == shape.Bits() {
+		v = b.visible(func(s *scope) []nir.Value { return s.values })
+		if v.Bits() == shape.Bits() {
 			break
 		}
 	}
@@ -53,7 +55,8 @@ func (b *body) value(shape nir.Shape) nir.Value {
 func (b *body) constant(shape nir.Shape) nir.Value {
 	lanes, splat := make([]uint64, shape.Lanes()), b.oneIn(2)
 	for i := range lanes {
-		if lanes[i] = lanes[0]; i == 0 || !splat {
+		lanes[i] = lanes[0]
+		if i == 0 || !splat {
 			lanes[i] = b.pattern(shape.Bits())
 		}
 	}

@@ -42,7 +42,9 @@ func (d *decoder) loadArgument(v nir.Value, offset int64) {
 }
 
 func (d *decoder) load(v nir.Value, from *pointer) {
-	dests, size, isBool := d.dests(v), laneBytes(v), v.Bits() == 1
+	dests := d.dests(v)
+	size := laneBytes(v)
+	isBool := v.Bits() == 1
 	d.emitAccess(v, from.step(size*len(dests), reading, func(w *worker, on items, data []byte, offsets []int) {
 		for lane, dest := range dests {
 			gather(w.col(dest), on, data[lane*size:], offsets, size, isBool)
@@ -70,6 +72,8 @@ func (d *decoder) emitAccess(v nir.Value, do step) {
 	d.emit(do)
 }
 
+// gather reads one lane for each work-item. Here and in scatter, the loops for one size take an
+// eighth off BenchmarkRun/stream.
 func gather(col []uint64, on items, data []byte, offsets []int, size int, isBool bool) {
 	offsets = offsets[:len(on)]
 	switch {

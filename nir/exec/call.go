@@ -50,7 +50,8 @@ func (d *decoder) function(f *nir.Func) *function {
 	for _, p := range f.Params {
 		fn.params = append(fn.params, d.several(p.Type.Shape().Lanes(), d.lasting))
 	}
-	d.k.functions[f], d.found = fn, append(d.found, fn)
+	d.k.functions[f] = fn
+	d.found = append(d.found, fn)
 	return fn
 }
 

@@ -18,7 +18,8 @@ func decodeClock(d *decoder, v nir.Value) {
 		if shared {
 			device := stateOf[deviceClock](&w.run.state)
 			device.now += now - group.reported
-			group.reported, now = now, device.now
+			group.reported = now
+			now = device.now
 		}
 		for _, i := range on {
 			w.col(halves[0])[i], w.col(halves[1])[i] = uint64(uint32(now)), now>>32

@@ -73,7 +73,9 @@ func decodeBranch(d *decoder, v nir.Value) {
 }
 
 func decodeSwitch(d *decoder, v nir.Value) {
-	b, x, choice := v.Block(), d.src(v, 0), d.temp()
+	b := v.Block()
+	x := d.src(v, 0)
+	choice := d.temp()
 	edges := []*edge{d.edge(b, b.Succ(0))}
 	edgeOf := make(map[uint64]uint64, v.NumCases()) // a missing value gives 0, the default
 	for i := range v.NumCases() {

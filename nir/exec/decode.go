@@ -115,7 +115,8 @@ func (d *decoder) body(ctx context.Context, fn *function) {
 			if d.clock%1024 == 0 {
 				d.fail(ctx.Err())
 			}
-			if d.instruction(v); d.err != nil {
+			d.instruction(v)
+			if d.err != nil {
 				return
 			}
 		}
@@ -138,7 +139,8 @@ func (d *decoder) instruction(v nir.Value) {
 		d.cut()
 	}
 	if op.IsConvergent() && op != nir.Call && op != nir.CallIndirect {
-		if d.k.cooperates = true; op != nir.Barrier {
+		d.k.cooperates = true
+		if op != nir.Barrier {
 			d.gate()
 		}
 	}
@@ -164,7 +166,8 @@ func (d *decoder) head(b nir.Block) *segment {
 func (d *decoder) interrupt(next *segment, leave step) {
 	d.emit(leave)
 	block := &d.blocks[d.flow.Rank(d.current.Block())]
-	block.segments, d.segment = append(block.segments, next), next
+	block.segments = append(block.segments, next)
+	d.segment = next
 }
 
 // cut makes the next step the first of a segment.

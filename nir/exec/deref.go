@@ -33,7 +33,8 @@ func (d *decoder) index(v nir.Value, stride int64) {
 
 // offset makes v point count times stride bytes past its parent.
 func (d *decoder) offset(v nir.Value, count reg, stride int64) {
-	if decodeSamePointer(d, v); stride != 0 {
+	decodeSamePointer(d, v)
+	if stride != 0 {
 		d.add(v, d.src(v, 0), count, stride)
 	}
 }
@@ -41,7 +42,9 @@ func (d *decoder) offset(v nir.Value, count reg, stride int64) {
 func (d *decoder) add(v nir.Value, parent, count reg, stride int64) {
 	address, mask := d.dest(v), d.k.layout.mask
 	d.emit(func(w *worker, on items) error {
-		parent, count, address := w.col(parent), w.col(count), w.col(address)
+		parent := w.col(parent)
+		count := w.col(count)
+		address := w.col(address)
 		for _, i := range on {
 			address[i] = (parent[i] + count[i]*uint64(stride)) & mask
 		}
@@ -50,7 +53,10 @@ func (d *decoder) add(v nir.Value, parent, count reg, stride int64) {
 }
 
 func decodeModeIs(d *decoder, v nir.Value) {
-	address, result, l, modes := d.src(v, 0), d.dest(v), d.k.layout, v.Mode()
+	address := d.src(v, 0)
+	result := d.dest(v)
+	l := d.k.layout
+	modes := v.Mode()
 	d.emit(func(w *worker, on items) error {
 		address, result := w.col(address), w.col(result)
 		for _, i := range on {

@@ -64,7 +64,8 @@ func enqueueHandlers(t *handlerTable) {
 		})
 	}
 	t[nir.SetUserEventStatus] = decodeSetUserEventStatus
-	t[nir.RetainEvent], t[nir.ReleaseEvent] = countReferences(1), countReferences(-1)
+	t[nir.RetainEvent] = countReferences(1)
+	t[nir.ReleaseEvent] = countReferences(-1)
 	t[nir.CaptureEventProfile] = decodeCaptureEventProfile
 	t[nir.IsValidEvent] = func(d *decoder, v nir.Value) {
 		handle := d.src(v, 0)
@@ -127,7 +128,8 @@ func decodeSetUserEventStatus(d *decoder, v nir.Value) {
 		if !e.isUser || e.settled {
 			return w.fault(i, "it sets the status of an event that is not a user event, or has one")
 		}
-		e.settled, e.failed = true, int32(w.col(status)[i]) < 0
+		e.settled = true
+		e.failed = int32(w.col(status)[i]) < 0
 		w.queue(e.finish)
 		return nil
 	})
@@ -163,8 +165,12 @@ func checked(do func(*run) error) func(*run) error {
 
 // enqueue decodes what all commands have in common. Prepare says what the command is to do, or gives a code that refuses it.
 func (d *decoder) enqueue(v nir.Value, prepare func(w *worker, item uint16, command *event) (status int32, err error)) {
-	queue, count, list := d.src(v, 0), d.src(v, 1), d.pointer(v.Src(2))
-	returnsEvent, returned, handleSize := d.src(v, 3), d.pointer(v.Src(4)), uint64(d.k.shader.PointerBits/8)
+	queue := d.src(v, 0)
+	count := d.src(v, 1)
+	list := d.pointer(v.Src(2))
+	returnsEvent := d.src(v, 3)
+	returned := d.pointer(v.Src(4))
+	handleSize := uint64(d.k.shader.PointerBits / 8)
 	d.inTurn(v, func(w *worker, i uint16) (uint64, error) {
 		command := &event{references: 1}
 		waits, status, err := w.waitList(i, list, w.col(count)[i], handleSize)
@@ -184,7 +190,8 @@ func (d *decoder) enqueue(v nir.Value, prepare func(w *worker, item uint16, comm
 			}
 			putLane(data, w.run.newHandle(command))
 		}
-		if command.parent = stateOf[commands](&w.run.state).running; command.parent != nil {
+		command.parent = stateOf[commands](&w.run.state).running
+		if command.parent != nil {
 			command.parent.children++
 		}
 		w.queue(func(r *run) error { return command.submit(r, waits) })
@@ -204,7 +211,8 @@ func (w *worker) waitList(item uint16, list *pointer, count, handleSize uint64) 
 		return nil, 0, err
 	}
 	for handle := range slices.Chunk(data, int(handleSize)) {
-		if waits = append(waits, w.run.event(getLane(handle))); waits[len(waits)-1] == nil {
+		waits = append(waits, w.run.event(getLane(handle)))
+		if waits[len(waits)-1] == nil {
 			return nil, invalidWaitList, nil
 		}
 	}
@@ -214,7 +222,8 @@ func (w *worker) waitList(item uint16, list *pointer, count, handleSize uint64) 
 func (e *event) submit(r *run, waits []*event) error {
 	for _, other := range waits {
 		if !other.complete {
-			e.awaited, other.followers = e.awaited+1, append(other.followers, e)
+			e.awaited = e.awaited + 1
+			other.followers = append(other.followers, e)
 		} else if other.failed {
 			e.failed = true
 		}
@@ -228,13 +237,15 @@ func (e *event) submit(r *run, waits []*event) error {
 
 // start runs a command, unless an event that it waited for has failed.
 func (e *event) start(r *run) error {
-	if e.children++; e.run != nil && !e.failed {
+	e.children++
+	if e.run != nil && !e.failed {
 		stateOf[commands](&r.state).running = e
 		if err := e.run(r); err != nil {
 			return err
 		}
 	}
-	if e.children--; e.children > 0 {
+	e.children--
+	if e.children > 0 {
 		return nil
 	}
 	return e.finish(r)
@@ -246,7 +257,8 @@ func (e *event) finish(r *run) error {
 		e.complete = true
 		for _, follower := range e.followers {
 			follower.failed = follower.failed || e.failed
-			if follower.awaited--; follower.awaited == 0 {
+			follower.awaited--
+			if follower.awaited == 0 {
 				stateOf[commands](&r.state).blocked--
 				r.pending = append(r.pending, followUp{do: checked(follower.start)})
 			}
@@ -270,7 +282,8 @@ func (r rangeRegs) read(w *worker, item uint16) (l Launch, width int) {
 		return l, 0
 	}
 	for dim := range dims {
-		l.Offset, l.Global = append(l.Offset, w.col(r.offset[dim])[item]), append(l.Global, w.col(r.global[dim])[item])
+		l.Offset = append(l.Offset, w.col(r.offset[dim])[item])
+		l.Global = append(l.Global, w.col(r.global[dim])[item])
 		l.Local = append(l.Local, w.col(r.local[dim])[item])
 	}
 	if slices.Max(l.Local) == 0 {

@@ -25,8 +25,11 @@ func explicitHandlers(t *handlerTable) {
 	store := func(d *decoder, v nir.Value, at *pointer) { d.store(v, at, lastSrc(v, 1)) }
 	t[nir.StoreScratch] = addressing(scratchOffset).with(store)
 	writes := func(at addressing, plain, load, atomicStore, update, swap nir.Op) {
-		t[plain], t[load], t[atomicStore] = at.with(store), at.with((*decoder).atomicLoad), at.with((*decoder).atomicStore)
-		t[update], t[swap] = at.with((*decoder).atomic), at.with((*decoder).atomicSwap)
+		t[plain] = at.with(store)
+		t[load] = at.with((*decoder).atomicLoad)
+		t[atomicStore] = at.with((*decoder).atomicStore)
+		t[update] = at.with((*decoder).atomic)
+		t[swap] = at.with((*decoder).atomicSwap)
 	}
 	writes(flatAddress, nir.StoreGlobal, nir.GlobalAtomicLoad, nir.GlobalAtomicStore, nir.GlobalAtomic, nir.GlobalAtomicSwap)
 	writes(sharedOffset, nir.StoreShared, nir.SharedAtomicLoad, nir.SharedAtomicStore, nir.SharedAtomic, nir.SharedAtomicSwap)

@@ -28,7 +28,8 @@ func volume(size [3]uint64) uint64 {
 	product := uint64(1)
 	for _, n := range size {
 		high, low := bits.Mul64(product, n)
-		if product = low; high != 0 {
+		product = low
+		if high != 0 {
 			product = 1<<64 - 1
 		}
 	}
@@ -110,7 +111,8 @@ func (g *grid) setSubgroupSize(given int, e *nir.Entry) error {
 	if e.SubgroupsPerWorkgroup != 0 {
 		implied = int(ceilDiv(volume(g.local), uint64(e.SubgroupsPerWorkgroup)))
 	}
-	if g.subgroupSize = cmp.Or(given, required, implied, 8); g.subgroupSize < 0 || g.subgroupSize > maxSubgroupSize {
+	g.subgroupSize = cmp.Or(given, required, implied, 8)
+	if g.subgroupSize < 0 || g.subgroupSize > maxSubgroupSize {
 		return errorf(nir.ErrUnsupported, "a sub-group has 1 to %d work-items, not %d", maxSubgroupSize, g.subgroupSize)
 	}
 	return nil

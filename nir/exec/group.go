@@ -83,13 +83,16 @@ func decodeReadFirst(d *decoder, v nir.Value) {
 
 // Reading from a work-item that is not active is undefined, and gives zero.
 func decodeShuffle(d *decoder, v nir.Value) {
-	srcs, index, dests := d.lanes(v.Src(0)), d.src(v, 1), d.dests(v)
+	srcs := d.lanes(v.Src(0))
+	index := d.src(v, 1)
+	dests := d.dests(v)
 	d.collective(v, func(w *worker, first int, members items) {
 		for _, i := range members {
 			from := uint64(first) + w.col(index)[i]
 			active := from < maxGroupSize && includes(members, uint16(from))
 			for lane, dest := range dests {
-				if w.col(dest)[i] = 0; active {
+				w.col(dest)[i] = 0
+				if active {
 					w.col(dest)[i] = w.col(srcs[lane])[from]
 				}
 			}
@@ -98,7 +101,10 @@ func decodeShuffle(d *decoder, v nir.Value) {
 }
 
 func decodeReduction(d *decoder, v nir.Value) {
-	srcs, dests, op, size := d.lanes(v.Src(0)), d.dests(v), v.Op(), v.ClusterSize()
+	srcs := d.lanes(v.Src(0))
+	dests := d.dests(v)
+	op := v.Op()
+	size := v.ClusterSize()
 	combine := alu.NewIn(d.k.shader.FloatMode(), v.Reduction(), v.Bits(), v.Bits(), 0)
 	identity := reductionIdentity(v.Reduction(), v.Bits()) & laneMask(v)
 	d.collective(v, func(w *worker, first int, members items) {
@@ -106,11 +112,14 @@ func decodeReduction(d *decoder, v nir.Value) {
 			for lane, dest := range dests {
 				in, out := w.col(srcs[lane]), w.col(dest)
 				total := in[cluster[0]]
-				if out[cluster[0]] = total; op == nir.ExclusiveScan {
+				out[cluster[0]] = total
+				if op == nir.ExclusiveScan {
 					out[cluster[0]] = identity
 				}
 				for _, i := range cluster[1:] {
-					out[i], total = total, combine.Eval(total, in[i], 0)
+					x := in[i]
+					out[i] = total
+					total = combine.Eval(total, x, 0)
 					if op == nir.InclusiveScan {
 						out[i] = total
 					}
@@ -214,7 +223,8 @@ func (n *namedBarriers) arrive(subgroup uint16, handle uint64) {
 		n.passed = map[uint16]bool{}
 	}
 	barrier := &n.all[handle-1]
-	n.passed[subgroup], barrier.arrived = false, append(barrier.arrived, subgroup)
+	n.passed[subgroup] = false
+	barrier.arrived = append(barrier.arrived, subgroup)
 	if uint64(len(barrier.arrived)) >= barrier.subgroups {
 		for _, waiting := range barrier.arrived {
 			n.passed[waiting] = true

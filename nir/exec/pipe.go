@@ -52,7 +52,8 @@ type pipes struct {
 func (r *run) pipeHandle(p *Pipe, name string) uint64 {
 	all := stateOf[pipes](&r.state)
 	if all.handles == nil {
-		all.handles, r.launch.Jobs = map[*Pipe]uint64{}, 1
+		all.handles = map[*Pipe]uint64{}
+		r.launch.Jobs = 1
 	}
 	if all.handles[p] == 0 {
 		all.handles[p] = r.newHandle(&openPipe{Pipe: p, name: name})
@@ -64,10 +65,14 @@ func (r *run) pipeHandle(p *Pipe, name string) uint64 {
 const pipeFailed = math.MaxUint32
 
 func pipeHandlers(t *handlerTable) {
-	t[nir.ReadPipe], t[nir.WritePipe] = transferPacket(reading), transferPacket(writing)
-	t[nir.ReserveReadPipe], t[nir.ReserveWritePipe] = reservePackets(reading), reservePackets(writing)
-	t[nir.ReservedReadPipe], t[nir.ReservedWritePipe] = transferReserved(reading), transferReserved(writing)
-	t[nir.CommitReadPipe], t[nir.CommitWritePipe] = commitPackets(reading), commitPackets(writing)
+	t[nir.ReadPipe] = transferPacket(reading)
+	t[nir.WritePipe] = transferPacket(writing)
+	t[nir.ReserveReadPipe] = reservePackets(reading)
+	t[nir.ReserveWritePipe] = reservePackets(writing)
+	t[nir.ReservedReadPipe] = transferReserved(reading)
+	t[nir.ReservedWritePipe] = transferReserved(writing)
+	t[nir.CommitReadPipe] = commitPackets(reading)
+	t[nir.CommitWritePipe] = commitPackets(writing)
 	t[nir.PipePackets] = queryPipe((*openPipe).readable)
 	t[nir.PipeCapacity] = queryPipe(func(p *openPipe) int64 { return p.Capacity })
 	t[nir.PipeStorage] = decodePipeStorage
@@ -145,10 +150,13 @@ func (p *openPipe) reserve(r *run, count int64, does intent) (*reservation, erro
 		return nil, err
 	}
 	res := &reservation{pipe: p, writing: does}
-	if p.reserved += count; does == writing {
-		res.packets, p.writes = make([]byte, size), append(p.writes, res)
+	p.reserved += count
+	if does == writing {
+		res.packets = make([]byte, size)
+		p.writes = append(p.writes, res)
 	} else {
-		res.packets, p.Packets = p.Packets[:size], p.Packets[size:]
+		res.packets = p.Packets[:size]
+		p.Packets = p.Packets[size:]
 	}
 	return res, nil
 }
@@ -156,7 +164,8 @@ func (p *openPipe) reserve(r *run, count int64, does intent) (*reservation, erro
 // commit ends a reservation. Written packets become readable in the order in which they were reserved.
 func (res *reservation) commit() {
 	p := res.pipe
-	if res.done = true; res.writing == reading {
+	res.done = true
+	if res.writing == reading {
 		p.reserved -= int64(len(res.packets)) / p.PacketSize
 	}
 	for ; len(p.writes) > 0 && p.writes[0].done; p.writes = p.writes[1:] {
@@ -218,7 +227,9 @@ func (p *openPipe) reservation(r *run, handle uint64, does intent) *reservation 
 
 func transferReserved(does intent) handler {
 	return func(d *decoder, v nir.Value) {
-		handle, index, memory := d.src(v, 1), d.src(v, 2), d.pointer(v.Src(3))
+		handle := d.src(v, 1)
+		index := d.src(v, 2)
+		memory := d.pointer(v.Src(3))
 		d.onPipe(v, func(w *worker, i uint16, p *openPipe) (uint64, error) {
 			if res := p.reservation(w.run, w.col(handle)[i], does); res != nil {
 				return res.transfer(w, i, w.col(index)[i], memory)

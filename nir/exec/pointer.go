@@ -138,7 +138,9 @@ func (p *pointer) locate(w *worker, on items, size uint64, does intent) (data []
 		return nil, nil
 	}
 	data, stride := w.storage(o)
-	values, start, last := w.col(p.value), o.base-w.col(p.base)[0], o.size-size
+	values := w.col(p.value)
+	start := o.base - w.col(p.base)[0]
+	last := o.size - size
 	offsets = w.offsets[:len(on)]
 	for n, i := range on {
 		offset := values[i] - start

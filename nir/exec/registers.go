@@ -100,13 +100,15 @@ func (a *allocator) assignSlots(file *registerFile) {
 			}
 		}
 		if n := len(free) - 1; life.stretch != pinned && n >= 0 {
-			file.slotOf[r], free = free[n], free[:n]
+			file.slotOf[r] = free[n]
+			free = free[:n]
 		} else {
 			file.slotOf[r] = int32(file.slots)
 			file.slots++
 		}
 		if life.stretch != pinned {
-			nextToDie[r], diesAt[life.last] = diesAt[life.last], reg(r)
+			nextToDie[r] = diesAt[life.last]
+			diesAt[life.last] = reg(r)
 		}
 	}
 }

@@ -56,7 +56,9 @@ func (r *run) start() error {
 	if err := r.openDevice(); err != nil {
 		return err
 	}
-	defer func() { r.device.release(r.brought) }()
+	if r.launch.Device != nil {
+		defer func() { r.device.release(r.brought) }()
+	}
 	if err := r.prepare(); err != nil {
 		return err
 	}

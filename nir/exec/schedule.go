@@ -79,13 +79,15 @@ func (w *worker) schedule(start *segment) error {
 	for i := range all {
 		all[i] = uint16(i)
 	}
-	w.polled, w.looping = false, len(all)
+	w.polled = false
+	w.looping = len(all)
 	w.send(start, all)
 	for len(w.runnable) > 0 || w.resume() {
 		s := w.runnable[len(w.runnable)-1]
 		w.runnable = w.runnable[:len(w.runnable)-1]
 		if s.at.gate && len(w.parked) > 0 {
-			if s.on = w.holdBack(s); len(s.on) == 0 {
+			s.on = w.holdBack(s)
+			if len(s.on) == 0 {
 				w.recycle(s.on)
 				continue
 			}
@@ -176,7 +178,8 @@ func (w *worker) fanOut(on items, col []uint64, visit func(key uint64, on items)
 // While their number falls, as in a compare-and-swap loop, they are not stuck.
 func (w *worker) iterate(header *segment, on items) {
 	stuck := w.polled && len(on) >= w.looping
-	if w.looping = len(on); stuck {
+	w.looping = len(on)
+	if stuck {
 		w.polled = false
 	}
 	if stuck && len(w.runnable)+len(w.parked)+len(w.waiters) > 0 {
@@ -231,7 +234,8 @@ func (w *worker) resume() bool {
 func (w *worker) arrive(at *wait, on items) {
 	i := slices.IndexFunc(w.waiters, func(other waiter) bool { return other.wait == at })
 	if i < 0 {
-		i, w.waiters = len(w.waiters), append(w.waiters, waiter{at, on})
+		i = len(w.waiters)
+		w.waiters = append(w.waiters, waiter{at, on})
 	} else {
 		w.waiters[i].on = w.join(w.waiters[i].on, on)
 	}

@@ -35,7 +35,9 @@ func (d *decoder) lanewise(v nir.Value, compute alu.Func) {
 		for i, src := range v.Srcs() {
 			srcs[i] = d.lane(src, lane)
 		}
-		x, y, z := srcs[0], srcs[1], srcs[2]
+		x := srcs[0]
+		y := srcs[1]
+		z := srcs[2]
 		d.emit(func(w *worker, on items) error {
 			compute.Run(&alu.Batch{Dst: w.col(dst), X: w.col(x), Y: w.col(y), Z: w.col(z), Items: on})
 			return nil

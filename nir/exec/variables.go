@@ -43,7 +43,8 @@ func (g *Globals) lookup(v *nir.Variable) *object {
 func (d *decoder) reserveBlocks() {
 	k := d.k
 	k.statics = map[*nir.Variable]*object{}
-	k.shared, k.private = windowAt("local memory", k.layout.shared, inGroup), windowAt("private memory", k.layout.private, inItem)
+	k.shared = windowAt("local memory", k.layout.shared, inGroup)
+	k.private = windowAt("private memory", k.layout.private, inItem)
 	sharedSize := k.entry.SharedSize
 	for _, v := range k.shader.Vars {
 		if v.Mode == nir.ModeShared && v.Placed {
@@ -212,7 +213,8 @@ func (r *run) mapGlobal(free *space, v *nir.Variable) (o *object, err error) {
 		return nil, nil
 	}
 	o = &object{variable: v, size: size, readOnly: v.Mode == nir.ModeConstant}
-	if o.data, err = r.allocate(v.Type.Size(), "program-scope variables"); err != nil {
+	o.data, err = r.allocate(v.Type.Size(), "program-scope variables")
+	if err != nil {
 		return nil, err
 	}
 	if !isPlaced(v) {

@@ -62,14 +62,18 @@ func (w *worker) work(r *run, d *dispatch) {
 }
 
 func (w *worker) setUp(r *run, d *dispatch) {
-	w.run, w.dispatch, w.stride = r, d, d.width()
+	w.run = r
+	w.dispatch = d
+	w.stride = d.width()
 	file := make([]uint64, r.registers.slots*w.stride)
 	w.columns = make([][]uint64, len(r.registers.slotOf))
 	for i, slot := range r.registers.slotOf {
 		w.columns[i] = file[int(slot)*w.stride:][:w.stride]
 	}
-	w.shared, w.private = make([]byte, r.locals.bytes), make([]byte, int(r.private.bytes)*w.stride)
-	w.recent, w.offsets = make([]*object, r.sites), make([]int, w.stride)
+	w.shared = make([]byte, r.locals.bytes)
+	w.private = make([]byte, int(r.private.bytes)*w.stride)
+	w.recent = make([]*object, r.sites)
+	w.offsets = make([]int, w.stride)
 	for _, c := range r.registers.constants {
 		w.fill(c.reg, c.value)
 	}
@@ -82,10 +86,12 @@ func (w *worker) setUp(r *run, d *dispatch) {
 // wrote gives the same result on any number of workers.
 func (w *worker) enter(index uint64) {
 	g := &w.group
-	g.index, g.state = index, nil
+	g.index = index
+	g.state = nil
 	var size [3]uint64
 	for dim, n := range w.groups {
-		g.id[dim], index = index%n, index/n
+		g.id[dim] = index % n
+		index = index / n
 		size[dim] = min(w.local[dim], w.global[dim]-g.id[dim]*w.local[dim])
 	}
 	if g.count > 0 {
@@ -101,12 +107,14 @@ func (w *worker) enter(index uint64) {
 	for _, p := range w.params {
 		w.fill(p.reg, p.value)
 	}
-	w.steps, w.nextCheck = 0, 0
+	w.steps = 0
+	w.nextCheck = 0
 	w.run.printed.nextPhase()
 }
 
 func (g *workgroup) resize(size [3]uint64) {
-	g.size, g.count = size, int(volume(size))
+	g.size = size
+	g.count = int(volume(size))
 	g.localID = make([][3]uint16, 0, g.count)
 	for z := range size[2] {
 		for y := range size[1] {

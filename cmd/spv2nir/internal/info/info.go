@@ -117,7 +117,8 @@ func (r *Report) addEach(ctx context.Context, p *spv2nir.Program, names []string
 		if err != nil {
 			return err
 		}
-		r.Kernels, r.Data = append(r.Kernels, kernelOf(k)), dataOf(k.Data)
+		r.Kernels = append(r.Kernels, kernelOf(k))
+		r.Data = dataOf(k.Data)
 		r.addShader(k.Shader)
 	}
 	return nil

@@ -42,7 +42,8 @@ func NewPrinter(w io.Writer, total int, asJSON bool) *Printer {
 
 // Print writes the next result. For people it leaves out the error, which is a diagnostic.
 func (p *Printer) Print(r *Result) error {
-	if p.printed++; p.json {
+	p.printed++
+	if p.json {
 		p.printJSON(r)
 	} else {
 		p.printText(r)
@@ -110,16 +111,22 @@ func (p *Printer) printText(r *Result) {
 // print writes o as a C array, of bytes if it is not whole values of a known type.
 func (o *Output) print(out *bufio.Writer) {
 	const width = 100
-	typeName, stride, format := "uchar", 1, func(value []byte) string { return fmt.Sprintf("0x%02x", value[0]) }
+	typeName := "uchar"
+	stride := 1
+	format := func(value []byte) string { return fmt.Sprintf("0x%02x", value[0]) }
 	if o.Type.Known() && len(o.Data)%o.Type.stride() == 0 {
-		typeName, stride, format = o.Type.String(), o.Type.stride(), o.Type.formatValue
+		typeName = o.Type.String()
+		stride = o.Type.stride()
+		format = o.Type.formatValue
 	}
 	column, _ := fmt.Fprintf(out, "%s %s[%d] = {", typeName, diag.Quote(o.Name), len(o.Data)/stride)
 	separator := ""
 	for value := range slices.Chunk(o.Data, stride) {
 		text := format(value)
-		if column += len(separator) + len(text); column >= width && separator != "" {
-			separator, column = ",\n  ", 2+len(text)
+		column += len(separator) + len(text)
+		if column >= width && separator != "" {
+			separator = ",\n  "
+			column = 2 + len(text)
 		}
 		fmt.Fprint(out, separator, text)
 		separator = ", "

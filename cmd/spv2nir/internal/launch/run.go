@@ -147,7 +147,8 @@ func (r *Runner) specialize(given map[uint32][]byte) error {
 	var constants []vtn.SpecConstant
 	if len(given) > 0 {
 		var err error
-		if constants, err = r.Program.SpecConstants(); err != nil {
+		constants, err = r.Program.SpecConstants()
+		if err != nil {
 			return err
 		}
 	}
@@ -164,27 +165,34 @@ func (r *Runner) specialize(given map[uint32][]byte) error {
 		}
 	}
 	if r.kernels == nil || !maps.Equal(spec, r.spec) {
-		r.spec, r.kernels = spec, map[string]*kernel{}
+		r.spec = spec
+		r.kernels = map[string]*kernel{}
 	}
 	return nil
 }
 
 func (r *Runner) compile(ctx context.Context, name string) (k *kernel, err error) {
-	if k = r.kernels[name]; k != nil {
+	k = r.kernels[name]
+	if k != nil {
 		return k, nil
 	}
 	o := r.Options
-	if o.Spec, o.KeepBuiltins = r.spec, true; o.NoLower {
+	o.Spec = r.spec
+	o.KeepBuiltins = true
+	if o.NoLower {
 		o.Passes = append([]string{"link"}, o.Passes...)
 	}
 	k = new(kernel)
-	if k.Kernel, err = r.Program.Compile(ctx, name, o); err != nil {
+	k.Kernel, err = r.Program.Compile(ctx, name, o)
+	if err != nil {
 		return nil, err
 	}
-	if k.loaded, err = exec.Load(ctx, k.Shader, k.Name, exec.Options{Builtins: true}); err != nil {
+	k.loaded, err = exec.Load(ctx, k.Shader, k.Name, exec.Options{Builtins: true})
+	if err != nil {
 		return nil, err
 	}
-	r.kernels[name], r.UsedOwnMath = k, r.UsedOwnMath || len(k.loaded.Builtins()) > 0
+	r.kernels[name] = k
+	r.UsedOwnMath = r.UsedOwnMath || len(k.loaded.Builtins()) > 0
 	return k, nil
 }
 

@@ -119,7 +119,8 @@ type packer struct {
 func (p *packer) add(component string) error {
 	bits, err := p.Parse(component)
 	p.data = binary.LittleEndian.AppendUint64(p.data, bits)[:len(p.data)+p.size]
-	if p.count++; p.lanes == 3 && p.count%3 == 0 {
+	p.count++
+	if p.lanes == 3 && p.count%3 == 0 {
 		p.data = append(p.data, make([]byte, p.size)...)
 	}
 	return err
@@ -158,7 +159,8 @@ func (s *scalar) Parse(component string) (uint64, error) {
 }
 
 func cutSign(word string) (digits string, negative bool) {
-	if digits, negative = strings.CutPrefix(word, "-"); !negative {
+	digits, negative = strings.CutPrefix(word, "-")
+	if !negative {
 		digits = strings.TrimPrefix(word, "+")
 	}
 	return digits, negative

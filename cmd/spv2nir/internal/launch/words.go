@@ -18,7 +18,8 @@ func parseWord(word string, param spv2nir.Arg, limit int64) (a Arg, err error) {
 		a.Kind = Buffer
 	}
 	if typeName, rest, ok := strings.Cut(word, ":"); ok && !strings.Contains(typeName, "=") {
-		if a.Type, err = ParseType(typeName); err != nil {
+		a.Type, err = ParseType(typeName)
+		if err != nil {
 			return a, err
 		}
 		word = rest
@@ -82,7 +83,8 @@ func (a *Arg) fill(form, count string, limit int64) (err error) {
 	if !a.Type.Known() {
 		return errNoType
 	}
-	if a.Size, err = parseCount(count, int64(a.Type.stride()), limit); err != nil || form == "zeros" {
+	a.Size, err = parseCount(count, int64(a.Type.stride()), limit)
+	if err != nil || form == "zeros" {
 		return err
 	}
 	p := packer{Type: a.Type}
