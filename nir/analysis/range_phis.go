@@ -67,8 +67,9 @@ func (r *Ranges) incoming(phi nir.Value, back bool) (all Range, found bool) {
 			continue
 		}
 		pred := phi.Pred(i)
-		one := r.estimate(src, lookAhead-1)
-		one = r.guardedBy(one, src, r.guardsOnEdge(pred, phi.Block()), lookAhead-1)
+		r.edge = r.guardsOnEdge(pred, phi.Block())
+		one := r.estimateAt(src, pred, lookAhead-1)
+		r.edge = 0
 		if found {
 			one = one.union(all)
 		}

@@ -26,6 +26,7 @@ type Ranges struct {
 	// While induction tries a hypothesis, assumedPhi has the range assumed.
 	assumedPhi nir.Value
 	assumed    Range
+	edge       int32                   // while the source of a phi is followed: the guards of its edge
 	operands   [lookAhead + 1]operands // by depth
 }
 
@@ -130,5 +131,8 @@ func (r *Ranges) transfer(v nir.Value, depth int) Range {
 }
 
 func (r *Ranges) estimateAt(v nir.Value, b nir.Block, depth int) Range {
+	if r.edge != 0 {
+		return r.guardedBy(r.estimate(v, depth), v, r.edge, depth)
+	}
 	return r.guarded(r.estimate(v, depth), v, b, depth)
 }

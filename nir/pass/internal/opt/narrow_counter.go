@@ -21,7 +21,8 @@ func (s *simplifier) narrowCounter(phi nir.Value) nir.Value {
 	if next.Op() != nir.IAdd || next.Src(0) != phi || next.Src(1).Op() != nir.Const || phi.Src(entry) == next {
 		return keep
 	}
-	if ranges := s.facts.ranges(); max(ranges.Of(phi).UMax, ranges.Of(next).UMax) > math.MaxUint32 {
+	ranges := s.facts.ranges()
+	if max(ranges.Of(phi).UMax, ranges.Of(next).UMax) > math.MaxUint32 {
 		return keep
 	}
 

@@ -27,6 +27,14 @@ func arithmeticRules(t *table) {
 	t.rule("divide-by-minus-one", idiv(x, allOnes), ineg(x))
 	t.rule("divide-twice", udiv(udiv(x, a), b), udiv(x, imul(a, b))).when(ieq(umulHigh(a, b), zero))
 	t.rule("divide-twice", idiv(idiv(x, a), b), idiv(x, imul(a, b))).when(ieq(umulHigh(a, b), zero), ige(imul(a, b), zero))
+	// A GPU divides by a constant by multiplying words, in which a small dividend leaves so much room that no shift is needed.
+	for _, form := range []struct {
+		op     binary
+		extend unary
+	}{{udiv, u2u}, {umod, u2u}, {idiv, i2i}, {irem, i2i}, {imod, i2i}} {
+		onWords := form.op(word(form.extend(x)), word(form.extend(a)))
+		t.rule("divide-words", form.op(x, a), u2u(onWords)).when(isNarrower(x, onWords))
+	}
 	t.rule("divide-by-shifted-one", udiv(x, ishl(one, y)), ushr(x, y))
 	t.rule("modulo-shifted-one", umod(x, ishl(one, y).as(inner)), iand(x, iadd(inner, allOnes)))
 	t.rule("floored-modulo-power-of-two", imod(x, a), iand(x, isub(a, one))).when(isPowerOfTwo(a), isPositive(a))

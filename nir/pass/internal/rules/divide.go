@@ -40,7 +40,7 @@ func quotientRules(t *table) {
 	// Signed dividends are small enough for some shift to suffice. The product is rounded down, so a
 	// negative one is then raised by one. A factor that has its top bit set counts as 2^N less than
 	// it is, which adding x makes up for.
-	signed := reciprocalOf(a, signBit(a))
+	signed := reciprocalOf(a, umax(iabs(sminOf(x)), iabs(smaxOf(x))))
 	product := imulHigh(x, signed.factor)
 	towardZero := func(product *term) *term { return iadd(ishr(product, signed.shift), ushr(x, lastBit(x))) }
 	t.rule("multiply-by-reciprocal", idiv(x, a), towardZero(product)).when(isPositive(a), isPositive(signed.factor))

@@ -15,8 +15,14 @@ func fusionRules(t *table) {
 		t.rule("scale-word", imul(extend(x), a), mad(x, low(a), zero)).when(form.fits(a))
 		t.rule("add-wide-product", iadd(near(mad(x, y, zero)), z), mad(x, y, z))
 		t.rule("add-scaled-word", iadd(near(ishl(extend(x), n)), z), mad(x, ishl(one, n), z)).when(ult(n, integer(31)))
-		t.rule("add-word", iadd(once(extend(x)), z), mad(x, one, z)).paysIf(isVariable(z))
 	}
+
+	small := near(zeroExtend(once(ishl(x, n))))
+	t.rule("add-small-scaled-word", iadd(small, z), umadWide(x, ishl(one, n), z)).when(ieq(ushr(ishl(umaxOf(x), n), n), umaxOf(x)))
+	small = near(zeroExtend(once(imul(x, y))))
+	t.rule("add-small-product", iadd(small, z), umadWide(x, y, z)).when(ieq(umulHigh(umaxOf(x), umaxOf(y)), zero))
+	t.rule("add-word", iadd(once(zeroExtend(x)), z), umadWide(x, one, z)).paysIf(isVariable(z))
+	t.rule("add-word", iadd(once(signExtend(x)), z), imadWide(x, one, z)).paysIf(isVariable(z))
 
 	t.rule("add-product", iadd(once(imul(x, y)), z), imad(x, y, z))
 	t.rule("subtract-multiple", isub(z, once(imul(x, a))), imad(x, ineg(a), z))

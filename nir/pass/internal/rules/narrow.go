@@ -23,12 +23,12 @@ func narrowingRules(t *table) {
 	t.rule("unpack-extended", unpackLow(zeroExtend(word(z))), z)
 
 	free := truncatesInAtMost(0, x, y)
-	for _, op := range []binary{iadd, imul, ior, ixor} {
-		// A constant is left to become the offset or the scale of an address.
-		t.rule("narrow", op(x, y), zeroExtend(op(low(x), low(y)))).when(isUnsignedWord(root)).paysIf(isVariable(y), free, isUsedOnce(x))
+	for _, op := range []binary{iadd, isub, imul, iand, ior, ixor} {
+		t.rule("narrow", op(x, y), zeroExtend(op(low(x), low(y)))).when(isUnsignedWord(root)).paysIf(free)
 	}
-	t.rule("narrow", iand(x, y), zeroExtend(iand(low(x), low(y)))).when(isUnsignedWord(root)).paysIf(free, isUsedOnce(x))
-	t.rule("narrow", ushr(x, n), zeroExtend(ushr(low(x), n))).when(ult(n, integer(32)), isUnsignedWord(x)).paysIf(truncatesInAtMost(0, x), isUsedOnce(x))
+	withinWord := ult(n, integer(32))
+	t.rule("narrow", ishl(x, n), zeroExtend(ishl(low(x), n))).when(withinWord, isUnsignedWord(root)).paysIf(truncatesInAtMost(0, x))
+	t.rule("narrow", ushr(x, n), zeroExtend(ushr(low(x), n))).when(withinWord, isUnsignedWord(x)).paysIf(truncatesInAtMost(0, x))
 	for _, op := range []binary{umin, umax} {
 		t.rule("narrow", op(x, y), zeroExtend(op(low(x), low(y)))).when(isUnsignedWord(x), isUnsignedWord(y)).paysIf(free)
 	}
@@ -53,16 +53,12 @@ func narrowingRules(t *table) {
 	t.rule("mask-as-extension", iand(once(ishl(x, n)), a), ishl(zeroExtend(low(x)), n)).when(ieq(a, ishl(integer(1<<32-1), n)))
 	t.rule("shifts-as-extension", ishr(x, n), ishl(signExtend(unpackHigh(x)), isub(integer(32), n))).when(hasZeroLowWord(x), uge(integer(32), n))
 	t.rule("high-word", low(ushr(x, integer(32))), unpackHigh(x))
+	t.rule("high-word", low(ishr(x, integer(32))), unpackHigh(x))
 	t.rule("high-word", unpackHigh(ishl(x, n)), ishl(low(x), isub(n, integer(32)))).when(uge(n, integer(32)))
 	t.rule("high-word", unpackHigh(imul(x, a)), imul(low(x), unpackHigh(a))).when(hasZeroLowWord(a))
+	t.rule("high-product", unpackHigh(imul(x, y)), umulHigh(low(x), low(y))).when(isUnsignedWord(x), isUnsignedWord(y)).paysIf(free)
+	t.rule("high-product", unpackHigh(imul(x, y)), imulHigh(low(x), low(y))).when(isSignedWord(x), isSignedWord(y)).paysIf(free)
 	t.rule("high-word", unpackHigh(iadd(x, a)), iadd(unpackHigh(x), unpackHigh(a))).when(hasZeroLowWord(a))
-}
-
-func isUsedOnce(name *term) *term {
-	return predicate(func(m *match) bool {
-		v := m.value(name)
-		return v.Op() != nir.Const && m.isUsedAs(onlyUse, v)
-	})
 }
 
 // truncatesInAtMost holds if truncating some longs leaves at most so many truncations, once the rules have moved them.
