@@ -15,6 +15,8 @@ type Target struct {
 	// DynamicStackBytes is the private memory that a function with variable-length arrays gets
 	// for them; 0 means 16 KiB. An array that does not fit is out of bounds.
 	DynamicStackBytes int64
+	// MaxWorkgroupItems is the most work-items that a work-group has, which bounds their ids; 0 means 65,536.
+	MaxWorkgroupItems uint32
 	// Math chooses between ALU ops and the library where either would do.
 	Math MathOptions
 	// Accuracy lets the math library use the device's approximate ops.

@@ -75,7 +75,7 @@ func TestRangesAreTight(t *testing.T) {
 	}
 }
 
-func TestWorkgroupOf(t *testing.T) {
+func TestWorkgroups(t *testing.T) {
 	f := nir.NewFunc("f", 64)
 	b := nir.AtEnd(f.NewBlock())
 	id, size, index := b.LoadLocalID(32), b.LoadEnqueuedWorkgroupSize(32), b.LoadLocalIndex()
@@ -90,7 +90,7 @@ func TestWorkgroupOf(t *testing.T) {
 		{[]*nir.Entry{required, limited}, "0..65535 1..65536 0..65535"},
 		{nil, "0..65535 1..65536 0..65535"},
 	} {
-		r := rangesOf(f, analysis.WorkgroupOf(&nir.Shader{Entries: test.entries}, f))
+		r := rangesOf(f, analysis.Workgroups(&nir.Shader{Entries: test.entries})[f])
 		if got := fmt.Sprint(r.Of(id.Lane(1)), r.Of(size.Lane(1)), r.Of(index)); got != test.want {
 			t.Errorf("the ranges are %s, want %s", got, test.want)
 		}

@@ -15,28 +15,32 @@ type Workgroup struct {
 	Size [3]uint32
 	// MaxItems is the most work-items that one has. Zero means [MaxWorkgroupItems].
 	MaxItems uint32
+	// IsWhole says that none is smaller than the others.
+	IsWhole bool
 }
 
-// WorkgroupOf returns what the entry point whose function is f says of its work-groups. It knows
-// nothing of a function that is no entry point's, or that of several.
-func WorkgroupOf(s *nir.Shader, f *nir.Func) Workgroup {
-	var entry *nir.Entry
+// Workgroups returns what the entry points of s say of their work-groups, by their functions.
+// It leaves out a function that may also run for another entry point.
+func Workgroups(s *nir.Shader) map[*nir.Func]Workgroup {
+	known := make(map[*nir.Func]Workgroup, len(s.Entries))
+	var shared []*nir.Func
 	for _, e := range s.Entries {
-		if e.Func != f {
-			continue
+		if _, ok := known[e.Func]; ok {
+			shared = append(shared, e.Func)
 		}
-		if entry != nil {
-			return Workgroup{}
+		w := Workgroup{MaxItems: volume(e.MaxWorkgroupSize), IsWhole: e.Vulkan}
+		if items := volume(e.WorkgroupSize); items != 0 {
+			w.Size, w.MaxItems = e.WorkgroupSize, items
 		}
-		entry = e
+		known[e.Func] = w
 	}
-	switch {
-	case entry == nil:
-		return Workgroup{}
-	case volume(entry.WorkgroupSize) != 0:
-		return Workgroup{Size: entry.WorkgroupSize, MaxItems: volume(entry.WorkgroupSize)}
+	for _, f := range s.Funcs {
+		shared = append(shared, f.Callees()...)
 	}
-	return Workgroup{MaxItems: volume(entry.MaxWorkgroupSize)}
+	for _, f := range shared {
+		delete(known, f)
+	}
+	return known
 }
 
 func volume(size [3]uint32) uint32 {
@@ -59,6 +63,9 @@ func (w Workgroup) rangeOf(op nir.Op, lane, bits int) Range {
 		greatest = extent - 1
 	case nir.LoadWorkgroupSize:
 		least, greatest = 1, extent
+		if w.IsWhole {
+			least = max(required, 1)
+		}
 	case nir.LoadEnqueuedWorkgroupSize:
 		least, greatest = max(required, 1), extent
 	case nir.LoadLocalIndex, nir.LoadSubgroupID, nir.LoadSubgroupInvocation:

@@ -24,6 +24,8 @@ type Settings struct {
 	Target  nir.Target
 	Limits  nir.Limits
 	Workers int // 0 means one for each core
+
+	workgroups func() map[*nir.Func]analysis.Workgroup // during EachFunc
 }
 
 // A Job is one goroutine's work on a shader. Its analyses are those of the function that it has begun last.
@@ -92,8 +94,19 @@ func (j *Job) Cancelled() bool { return j.Ctx.Err() != nil }
 // Has reports whether a pass may build an ALU op for a first source and a result of the given bit sizes.
 func (j *Job) Has(op nir.Op, srcBits, bits int) bool { return j.Target.Computes(op, srcBits, bits) }
 
+// Workgroup returns what the shader and the target say of the work-groups that run the present function.
+func (j *Job) Workgroup() (w analysis.Workgroup) {
+	if j.workgroups != nil {
+		w = j.workgroups()[j.Func()]
+	}
+	w.MaxItems = cmp.Or(w.MaxItems, j.Target.MaxWorkgroupItems)
+	return w
+}
+
 // EachFunc applies a pass to every function that has a body. Large shaders are shared among workers.
 func (j *Job) EachFunc(pass FuncPass) error {
+	j.workgroups = sync.OnceValue(func() map[*nir.Func]analysis.Workgroup { return analysis.Workgroups(j.Shader) })
+	defer func() { j.workgroups = nil }()
 	var next atomic.Int64
 	work := func(j *Job) {
 		for !j.Cancelled() {

@@ -37,8 +37,7 @@ func (fa *facts) reset(f *nir.Func, s *simplifier) {
 
 func (fa *facts) ranges() *analysis.Ranges {
 	if !fa.hasRanges {
-		f := fa.s.j.Func()
-		fa.known.Compute(f, fa.s.flow, analysis.WorkgroupOf(fa.s.j.Shader, f))
+		fa.known.Compute(fa.s.j.Func(), fa.s.flow, fa.s.j.Workgroup())
 		fa.hasRanges = true
 	}
 	return &fa.known

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/spv2nir/spv2nir/nir"
-	"github.com/spv2nir/spv2nir/nir/analysis"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
 )
 
@@ -12,15 +11,15 @@ import (
 // gives it, and 0 in place of the local id in a dimension of size 1. A work-group at the edge of an
 // OpenCL range may be smaller, so its own size is folded only in those dimensions.
 func FoldWorkgroupSize(f *nir.Func, j *job.Job) (changed bool) {
-	size := analysis.WorkgroupOf(j.Shader, f).Size
+	workgroup := j.Workgroup()
+	size := workgroup.Size
 	if size == [3]uint32{} {
 		return false
 	}
-	isWhole := slices.ContainsFunc(j.Shader.Entries, func(e *nir.Entry) bool { return e.Func == f && e.Vulkan })
 	for v := range f.Values() {
 		var lane func(b *nir.Builder, dim int) nir.Value
 		switch op := v.Op(); {
-		case op == nir.LoadEnqueuedWorkgroupSize || op == nir.LoadWorkgroupSize && isWhole:
+		case op == nir.LoadEnqueuedWorkgroupSize || op == nir.LoadWorkgroupSize && workgroup.IsWhole:
 			lane = func(b *nir.Builder, dim int) nir.Value { return b.Const(v.Bits(), uint64(size[dim])) }
 		case (op == nir.LoadWorkgroupSize || op == nir.LoadLocalID) && slices.Contains(size[:], 1):
 			lane = func(b *nir.Builder, dim int) nir.Value { return laneUnlessFlat(b, v, dim, size[dim] == 1) }
