@@ -1,6 +1,6 @@
 package optable
 
-// Each of these does the work of several simpler ops, and is one instruction on the GPUs of NVIDIA and AMD.
+// Each of these does the work of several simpler ops, and is one instruction on the GPUs of NVIDIA or AMD, most on both.
 // Translation makes none of them.
 var _ = family(Family{Name: "fused", Ops: []Op{
 	fused("IMad", "imad", "is x*y + z, wrapping around.", word(""), word("x"), word("y"), word("z")).commutes(),

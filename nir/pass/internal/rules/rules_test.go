@@ -79,7 +79,7 @@ func (p *proof) attempts() int {
 	hasChoices := func(t *term) bool { return t.isConstant && t.slot != 0 || t.op != 0 && isOnFloats(t.op) }
 	switch {
 	case len(p.row.conditions) > 0:
-		return 640
+		return 640 // the first 512 have each byte for their first constant
 	case p.row.pattern.contains(hasChoices) || p.row.result.keeps != 0:
 		return 384
 	}
