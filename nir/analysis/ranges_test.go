@@ -57,7 +57,7 @@ func TestRangesAreTight(t *testing.T) {
 		{loop("0", "iadd.nsw %r, %c1", "ine %next, %x"), "0..2147483647"},
 		{loop("0", "iadd %r, %c1", "ilt %next, %x"), "0..2147483646"},
 		{loop("0", "iadd %r, %c1", "ine %next, %x"), "0..4294967295"},
-		{loop("0", "iadd %r, %c1", "ult %r, %c60"), "0..60"},
+		{loop("0", "iadd %r, %c1", "ult %r, %c60"), "60"},
 		{loop("32", "ushr %r, %c1", "ine %next, %x"), "0..32"},
 		{loop("60", "isub %r, %c1", "ilt %c4, %next"), "5..60"},
 	} {

@@ -29,6 +29,7 @@ var randomPrograms = []struct {
 		return nirtest.RandomKernel(seed, o)
 	}},
 	{"expressions", 32, expressionKernel},
+	{"values", 12, valueKernel},
 	{"type-punning", 40, punningKernel},
 	{"loops", 60, nirtest.RandomLoops},
 }

@@ -26,9 +26,8 @@ func narrowingRules(t *table) {
 	for _, op := range []binary{iadd, isub, imul, iand, ior, ixor} {
 		t.rule("narrow", op(x, y), zeroExtend(op(low(x), low(y)))).when(isUnsignedWord(root)).paysIf(free)
 	}
-	withinWord := ult(n, integer(32))
-	t.rule("narrow", ishl(x, n), zeroExtend(ishl(low(x), n))).when(withinWord, isUnsignedWord(root)).paysIf(truncatesInAtMost(0, x))
-	t.rule("narrow", ushr(x, n), zeroExtend(ushr(low(x), n))).when(withinWord, isUnsignedWord(x)).paysIf(truncatesInAtMost(0, x))
+	t.rule("narrow", ishl(x, n), zeroExtend(ishl(low(x), n))).when(isUnsignedWord(root)).paysIf(truncatesInAtMost(0, x))
+	t.rule("narrow", ushr(x, n), zeroExtend(ushr(low(x), n))).when(ult(n, integer(32)), isUnsignedWord(x)).paysIf(truncatesInAtMost(0, x))
 	for _, op := range []binary{umin, umax} {
 		t.rule("narrow", op(x, y), zeroExtend(op(low(x), low(y)))).when(isUnsignedWord(x), isUnsignedWord(y)).paysIf(free)
 	}
