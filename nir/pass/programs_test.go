@@ -131,9 +131,17 @@ func (k *testKernel) float(bits, depth int) nir.Value {
 	case 1:
 		return k.F2F(k.F2F(x, oneOf(k.Rand, 16, 32, 64)), bits)
 	case 2:
-		return k.FFma(x, y, k.float(bits, 0))
+		return uncontracted(k.FFma(x, y, k.float(bits, 0)))
+	case 3:
+		return k.FDiv(x, y)
 	}
-	return k.ALU(oneOf(k.Rand, nir.FAdd, nir.FSub, nir.FMul, nir.FDiv), x, y)
+	return uncontracted(k.ALU(oneOf(k.Rand, nir.FAdd, nir.FSub, nir.FMul), x, y))
+}
+
+// uncontracted keeps v from being fused, which would change its rounding, by a flag that allows it nothing.
+func uncontracted(v nir.Value) nir.Value {
+	v.SetFlags(nir.AllowRecip)
+	return v
 }
 
 // punningKernel reads, writes and copies parts of two variables as if they had any type, some of it under conditions.
