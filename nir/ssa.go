@@ -28,6 +28,7 @@ type SSA struct {
 
 	// Of the present variable:
 	shape       Shape
+	lastRank    int // of the blocks that may need a phi
 	allowance   int // what it may cost before it draws on the budget
 	definitions []definition
 	reaches     []reach
@@ -66,6 +67,7 @@ func (s *SSA) Begin(shape Shape) {
 		s.definitionsAt[d.block.id] = 0
 	}
 	s.shape = shape
+	s.lastRank = s.flow.Len()
 	s.definitions = s.definitions[:0]
 	s.phis = s.phis[:0]
 }
@@ -79,6 +81,20 @@ func (s *SSA) definitionIn(b Block) *definition {
 		s.definitionsAt[b.id] = int32(len(s.definitions))
 	}
 	return &s.definitions[s.definitionsAt[b.id]-1]
+}
+
+// EndAt promises, for [SSA.ForwardOnly], that the variable is not needed in any block that comes after b in [Flow.Order].
+func (s *SSA) EndAt(b Block) { s.lastRank = s.flow.Rank(b) }
+
+// Afford takes from the budget for phis that the caller makes itself, with so many sources on behalf
+// of so many definitions and uses. If it does not suffice, it takes nothing and reports false.
+func (s *SSA) Afford(sources, accesses int) bool {
+	extra := max(sources-costPerAccess*accesses, 0)
+	if extra > max(s.Budget, 0) {
+		return false
+	}
+	s.Budget -= extra
+	return true
 }
 
 // PlacePhis finds where values may meet, for a variable with about that many uses that is dead
@@ -115,7 +131,7 @@ func (s *SSA) findJoins(region span, limit int) bool {
 		for _, edge := range fs.taken[seen:] {
 			join := Block{s.flow.f, fs.edges[edge].target}
 			number := s.flow.span(join).start
-			if number <= region.start || number >= region.end || s.ForwardOnly && s.isHeader(join) {
+			if number <= region.start || number >= region.end || s.ForwardOnly && (s.flow.Rank(join) > s.lastRank || s.isHeader(join)) {
 				continue
 			}
 			if d := s.definitionIn(join); !d.isJoin {

@@ -6,21 +6,19 @@ import (
 
 	"github.com/spv2nir/spv2nir/internal/side"
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/internal/cycles"
 )
 
 // Loops is the forest of a function's natural loops. A loop is a header, and the blocks that it
 // dominates and that lead back to it. A cycle with several entries is no loop: see [Loops.Irreducible].
 //
-// Inner loops are found first and then collapsed into their headers, by union and find, so that no
-// block is searched twice (Tarjan, "Testing flow graph reducibility", 1974). The blocks are then
-// ordered so that each loop is a range, which makes [Loop.Contains] two comparisons.
+// The blocks are ordered so that each loop is a range, which makes [Loop.Contains] two comparisons.
 type Loops struct {
-	flow        *nir.Flow
-	loops       []Loop      // the inner ones first
-	blocks      []loopBlock // by id
-	order       []nir.Block
-	irreducible bool
-	work        []nir.Block
+	flow   *nir.Flow
+	loops  []Loop      // the inner ones first
+	blocks []loopBlock // by id
+	order  []nir.Block
+	nest   cycles.Nest
 }
 
 type loopBlock struct {
@@ -40,74 +38,39 @@ type Loop struct {
 	forest     *Loops
 	start, end int32 // in forest.order
 	size       int32
-	outermost  *Loop // leads toward the outermost loop found so far around this one
 	hasInner   bool
 }
 
 func (ls *Loops) compute(f *nir.Func, flow *nir.Flow) {
 	ls.flow = flow
-	ls.irreducible = false
+	ls.nest.Find(flow, cycles.Natural)
 	ls.blocks = side.Zeroed(ls.blocks, f.BlockBound())
 	ls.loops = ls.loops[:0]
-	for rank := flow.Len() - 1; rank > 0; rank-- {
-		if header := flow.At(rank); ls.isHeader(header) {
-			ls.loops = append(ls.loops, Loop{Header: header, forest: ls, size: 1})
+	for rank, isHeader := range slices.Backward(ls.nest.IsHeader) {
+		if isHeader {
+			ls.loops = append(ls.loops, Loop{Header: flow.At(rank), forest: ls, size: 1})
+			ls.blocks[flow.At(rank).ID()].loop = int32(len(ls.loops))
 		}
 	}
-	for i := range ls.loops {
-		ls.collect(int32(i + 1))
+	for rank, header := range slices.Backward(ls.nest.Parent) {
+		if header != 0 {
+			ls.addTo(flow.At(int(header)), flow.At(rank))
+		}
 	}
 	ls.arrange()
 }
 
-func (ls *Loops) isHeader(b nir.Block) (found bool) {
-	// Predecessors come in order, so those that retreat are the last.
-	for i := ls.flow.NumPreds(b) - 1; i >= 0 && ls.flow.Retreats(ls.flow.Pred(b, i), b); i-- {
-		if ls.flow.Dominates(b, ls.flow.Pred(b, i)) {
-			found = true
-		} else {
-			ls.irreducible = true
-		}
+// addTo puts a block, or the finished loop that it heads, into the loop of a header.
+func (ls *Loops) addTo(header, b nir.Block) {
+	loop := ls.Of(header)
+	if inner := ls.Of(b); inner != nil {
+		inner.Parent = loop
+		loop.size += inner.size
+		loop.hasInner = true
+		return
 	}
-	return found
-}
-
-// collect searches backward from the latches of a loop, and steps over the inner ones.
-func (ls *Loops) collect(number int32) {
-	loop := &ls.loops[number-1]
-	ls.blocks[loop.Header.ID()].loop = number
-	for pred := range ls.flow.Preds(loop.Header) {
-		if ls.flow.Dominates(loop.Header, pred) {
-			ls.work = append(ls.work, pred)
-		}
-	}
-	for len(ls.work) > 0 {
-		b := side.Pop(&ls.work)
-		switch inner := ls.Of(b).findOutermost(); inner {
-		case loop:
-			continue
-		case nil:
-			ls.blocks[b.ID()].loop = number
-			loop.size++
-		default:
-			inner.Parent = loop
-			inner.outermost = loop
-			loop.size += inner.size
-			loop.hasInner = true
-			b = inner.Header
-		}
-		ls.work = slices.AppendSeq(ls.work, ls.flow.Preds(b))
-	}
-}
-
-func (l *Loop) findOutermost() *Loop {
-	for l != nil && l.outermost != nil {
-		if further := l.outermost.outermost; further != nil {
-			l.outermost = further
-		}
-		l = l.outermost
-	}
-	return l
+	ls.blocks[b.ID()].loop = ls.blocks[header.ID()].loop
+	loop.size++
 }
 
 // arrange gives each block the next free place in its loop, and each loop a range in its parent.
@@ -139,7 +102,7 @@ func (ls *Loops) arrange() {
 func (ls *Loops) Len() int { return len(ls.loops) }
 
 // Irreducible reports whether the function has a cycle with several entries.
-func (ls *Loops) Irreducible() bool { return ls.irreducible }
+func (ls *Loops) Irreducible() bool { return ls.nest.Irreducible }
 
 // Of returns the innermost loop that has b, or nil. A block that is newer than the analysis is in none.
 func (ls *Loops) Of(b nir.Block) *Loop {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/internal/cycles"
 )
 
 // The order of segments decides where work-items meet again. It is reverse postorder, but with
@@ -53,7 +54,12 @@ func (fn *function) rank(first int) int {
 // orderSegments lists the segments of one function's blocks, which are given by their rank in flow.
 func orderSegments(flow *nir.Flow, blocks []decodedBlock) []*segment {
 	// Link each block into the body of the loop around it. The entry stands for the whole function.
-	parent := findLoops(flow, blocks)
+	var nest cycles.Nest
+	nest.Find(flow, cycles.Any)
+	parent := make([]int, len(blocks))
+	for b, header := range nest.Parent {
+		parent[b] = int(header)
+	}
 	extendDeclaredLoops(flow, blocks, parent)
 	first, next := make([]int, len(blocks)), make([]int, len(blocks))
 	for b := len(blocks) - 1; b > 0; b-- {
@@ -77,54 +83,6 @@ func orderSegments(flow *nir.Flow, blocks []decodedBlock) []*segment {
 		}
 	}
 	return order
-}
-
-// findLoops returns for each block the header of the nearest loop around it, or 0. As in Havlak's
-// algorithm, inner loops are found first and collapsed, and a loop may have more than one entry.
-func findLoops(flow *nir.Flow, blocks []decodedBlock) (parent []int) {
-	parent = make([]int, len(blocks))
-	outermost := make([]int, len(blocks)) // a union-find forest; 0 for a root
-	find := func(b int) int {
-		root := b
-		for outermost[root] != 0 {
-			root = outermost[root]
-		}
-		for b != root {
-			b, outermost[b] = outermost[b], root
-		}
-		return root
-	}
-	sideEntries := map[int][]int{} // blocks that jump past a loop's header
-	budget := 16 * len(blocks)     // for these; past it, work-items only meet later than they could
-	for header := len(blocks) - 1; header > 0; header-- {
-		if blocks[header].latch == nil {
-			continue
-		}
-		for work := loopEnds(flow, header); len(work) > 0; {
-			b := find(work[len(work)-1])
-			work = work[:len(work)-1]
-			if b > header {
-				parent[b], outermost[b] = header, header
-				work = append(work, sideEntries[b]...)
-				for pred := range flow.Preds(flow.At(b)) {
-					work = append(work, flow.Rank(pred))
-				}
-			} else if b < header && budget > 0 {
-				sideEntries[header], budget = append(sideEntries[header], b), budget-1
-			}
-		}
-	}
-	return parent
-}
-
-// loopEnds returns the blocks that jump back to a header.
-func loopEnds(flow *nir.Flow, header int) (ends []int) {
-	for pred := range flow.Preds(flow.At(header)) {
-		if flow.Rank(pred) >= header {
-			ends = append(ends, flow.Rank(pred))
-		}
-	}
-	return ends
 }
 
 // extendDeclaredLoops adds to each loop that the source declared the blocks on the way to a break or

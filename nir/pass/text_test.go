@@ -17,6 +17,7 @@ import (
 // TestText runs the archives in testdata. In the comment of each, a line "passes: a b" names the
 // passes ("lower" is [pass.Lower]) and a line "options: a b" any of textOptions. Each file named
 // "in" is a shader, and all are linked; "library" is one too. The last file, "out", is the result or the error.
+// Unless it is an error, the shader is also executed before and after.
 func TestText(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || len(paths) == 0 {
@@ -33,6 +34,7 @@ func TestText(t *testing.T) {
 				out.Data = []byte("error: " + err.Error() + "\n")
 			} else {
 				out.Data = []byte(s.String())
+				executeArchive(t, archive)
 			}
 			testenv.Golden(t, path, string(txtar.Format(archive)))
 		})
@@ -46,7 +48,7 @@ var textOptions = map[string]func(*pass.Options){
 	"keep-builtins":   func(o *pass.Options) { o.KeepBuiltins = true },
 }
 
-func runArchive(t *testing.T, archive *txtar.Archive) (*nir.Shader, error) {
+func linkArchive(t *testing.T, archive *txtar.Archive) (*nir.Shader, pass.Options, error) {
 	o := pass.Options{Validate: true}
 	for _, name := range directive(archive, "options:") {
 		textOptions[name](&o)
@@ -61,6 +63,11 @@ func runArchive(t *testing.T, archive *txtar.Archive) (*nir.Shader, error) {
 		}
 	}
 	s, err := pass.Link(shaders...)
+	return s, o, err
+}
+
+func runArchive(t *testing.T, archive *txtar.Archive) (*nir.Shader, error) {
+	s, o, err := linkArchive(t, archive)
 	if err != nil {
 		return nil, err
 	}

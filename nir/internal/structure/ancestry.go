@@ -1,10 +1,12 @@
 package structure
 
+import "github.com/spv2nir/spv2nir/internal/side"
+
 // An ancestry is a tree that grows at its leaves and finds ancestors in logarithmic time, by
 // Myers's skew-binary jump pointers. Its nodes are numbered as they are added; 0 is the root.
 type ancestry []struct{ parent, jump, depth int32 }
 
-func (a *ancestry) reset() { *a = zeroed(*a, 1) }
+func (a *ancestry) reset() { *a = side.Zeroed(*a, 1) }
 
 func (a *ancestry) add(parent int32) int32 {
 	t := *a

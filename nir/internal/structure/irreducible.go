@@ -1,18 +1,9 @@
 package structure
 
-import "github.com/spv2nir/spv2nir/nir"
-
-// reducible reports whether every cycle has one entry.
-func (s *state) reducible() bool {
-	for b := range s.flow.Order() {
-		for succ := range b.Succs() {
-			if s.isBackEdge(b, succ) && !s.flow.Dominates(succ, b) {
-				return false
-			}
-		}
-	}
-	return true
-}
+import (
+	"github.com/spv2nir/spv2nir/internal/side"
+	"github.com/spv2nir/spv2nir/nir"
+)
 
 // addDispatchers gives one entry to each cycle that has several.
 //
@@ -72,14 +63,14 @@ func (s *state) dispatch(entries []entry) {
 	groups(entries, func(e entry) int { return s.flow.Rank(e.to) }, func(own []entry) {
 		cases = append(cases, nir.Case{Value: uint64(s.flow.Rank(own[0].to)), Target: own[0].to})
 		for phi := range own[0].to.Phis() {
-			if s.carrier.afford(len(entries), len(own)) {
+			if s.ssa.Afford(len(entries), len(own)) {
 				s.dispatchPhi(at, phi, entries, own)
 			} else {
 				s.spillPhi(phi)
 			}
 		}
 	})
-	last := pop(&cases)
+	last := side.Pop(&cases)
 	at.Switch(selector, last.Target, cases...)
 }
 
@@ -90,8 +81,9 @@ func (s *state) dispatchPhi(dispatcher *nir.Builder, phi nir.Value, all, own []e
 		source[phi.Pred(i).ID()] = int32(i + 1)
 	}
 	s.incoming = s.incoming[:0]
+	undefined := nir.AtStart(s.f.Entry()).Undef(phi.Shape())
 	for _, e := range all {
-		in := nir.Incoming{Pred: e.via, Value: s.undef(phi.Shape())}
+		in := nir.Incoming{Pred: e.via, Value: undefined}
 		if e.to == phi.Block() {
 			in.Value = phi.Src(int(source[e.from.ID()] - 1))
 		}

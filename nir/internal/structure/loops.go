@@ -2,52 +2,23 @@ package structure
 
 import "github.com/spv2nir/spv2nir/nir"
 
-// findLoops finds the natural loops of a reducible graph, the inner ones first, as Tarjan does.
-func (s *state) findLoops() {
-	found := false
-	for rank := s.flow.Len() - 1; rank > 0; rank-- {
-		header := s.flow.At(rank)
-		// Predecessors come in order, so if there is a back edge the last has one.
-		if s.isBackEdge(s.flow.Pred(header, s.flow.NumPreds(header)-1), header) {
-			s.collectLoop(header)
-			found = true
+// noteLoops copies into the blocks' records which loop each lies in.
+func (s *state) noteLoops() {
+	loops := s.analyses.Loops()
+	if loops.Len() == 0 {
+		return
+	}
+	for b := range s.flow.Order() {
+		loop := loops.Of(b)
+		if loop != nil && loop.Header == b {
+			s.info(b).isHeader = true
+			loop = loop.Parent
+		}
+		if loop != nil {
+			s.info(b).within = int32(loop.Header.ID())
 		}
 	}
-	if found {
-		s.countExits()
-	}
-}
-
-func (s *state) collectLoop(header nir.Block) {
-	id := int32(header.ID())
-	s.blocks[id].isHeader = true
-	for pred := range s.flow.Preds(header) {
-		if s.isBackEdge(pred, header) {
-			s.work = append(s.work, int32(pred.ID()))
-		}
-	}
-	for len(s.work) > 0 {
-		member := s.outermost(pop(&s.work))
-		if member == id {
-			continue
-		}
-		s.blocks[member].within, s.blocks[member].union = id, id
-		for pred := range s.flow.Preds(s.f.Block(int(member))) {
-			s.work = append(s.work, int32(pred.ID()))
-		}
-	}
-}
-
-// outermost returns the header of the outermost loop found so far around a block, or the block.
-func (s *state) outermost(id int32) int32 {
-	root := id
-	for s.blocks[root].union != 0 {
-		root = s.blocks[root].union
-	}
-	for id != root {
-		id, s.blocks[id].union = s.blocks[id].union, root
-	}
-	return root
+	s.countExits()
 }
 
 // countExits counts for each loop the edges that leave it from its own level.

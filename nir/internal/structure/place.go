@@ -1,6 +1,9 @@
 package structure
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"github.com/spv2nir/spv2nir/internal/side"
+	"github.com/spv2nir/spv2nir/nir"
+)
 
 // A placement says where each block goes, as a tree of regions.
 type placement struct {
@@ -14,7 +17,6 @@ type placement struct {
 type blockInfo struct {
 	idom     int32 // before any edge was moved
 	within   int32 // the header of the innermost loop around it, not counting one that it heads
-	union    int32 // leads toward the outermost such header
 	exits    int32 // of the loop that it heads
 	declarer int32 // the first block to declare it as its merge
 	region   int32 // its own; that of the loop it heads is the one before
@@ -51,9 +53,11 @@ func (p *placement) add(parent int32, r region) int32 {
 }
 
 func (s *state) place() {
-	s.blocks, s.regions, s.hoisted = zeroed(s.blocks, s.f.BlockBound()), zeroed(s.regions, 1), false
+	s.blocks = side.Zeroed(s.blocks, s.f.BlockBound())
+	s.regions = side.Zeroed(s.regions, 1)
+	s.hoisted = false
 	s.nesting.reset()
-	s.findLoops()
+	s.noteLoops()
 	for b := range s.flow.Order() {
 		s.placeBlock(b)
 		if merge, _ := b.Merge(); merge.IsValid() && s.info(merge).declarer == 0 {
@@ -72,7 +76,7 @@ func (s *state) placeBlock(b nir.Block) {
 	var parent, arrivals int32
 	for pred := range s.flow.Preds(b) {
 		switch {
-		case s.isBackEdge(pred, b):
+		case s.flow.Retreats(pred, b):
 			continue
 		case arrivals == 0:
 			parent = s.info(pred).region
@@ -135,7 +139,7 @@ const (
 
 // route returns how an edge leaves the block of a region, and the region that it is bound for.
 func (s *state) route(from *region, to nir.Block) (route, int32) {
-	if body := s.info(to).region; s.isBackEdge(from.block, to) {
+	if body := s.info(to).region; s.flow.Retreats(from.block, to) {
 		if s.regions[body].loop == from.loop {
 			return routeContinue, body
 		}
@@ -176,7 +180,7 @@ func (s *state) countEdges(r *region) {
 			r.falls++
 		case routeBreak:
 			s.regions[r.loop].falls++
-			if s.isBackEdge(r.block, succ) {
+			if s.flow.Retreats(r.block, succ) {
 				s.regions[s.regions[target].loop].repeats++
 			}
 		}

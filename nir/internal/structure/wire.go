@@ -3,6 +3,7 @@ package structure
 import (
 	"context"
 
+	"github.com/spv2nir/spv2nir/internal/side"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -63,13 +64,13 @@ func (w *wiring) begin(b nir.Block) {
 }
 
 func (s *state) wire(ctx context.Context) error {
-	s.steps, s.open, s.guards, s.passages = s.steps[:0], s.open[:0], s.guards[:0], zeroed(s.passages, 1)
+	s.steps, s.open, s.guards, s.passages = s.steps[:0], s.open[:0], s.guards[:0], side.Zeroed(s.passages, 1)
 	s.later(task{run: (*state).wireRegion, region: 1})
 	for len(s.tasks) > 0 {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		t := pop(&s.tasks)
+		t := side.Pop(&s.tasks)
 		t.run(s, t)
 	}
 	return nil

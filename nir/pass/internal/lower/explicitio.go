@@ -53,7 +53,8 @@ func ExplicitIO(j *job.Job) error {
 			if !structured[f] || f.Tree() != nil {
 				break
 			}
-			if err := structure.Build(j.Ctx, f); err != nil {
+			j.Begin(f)
+			if err := structure.Build(j.Ctx, &j.Cache); err != nil {
 				return err
 			}
 			again = len(f.Locals()) > 0 // it may add variables, but accesses to those add no control flow

@@ -14,6 +14,6 @@ import (
 // very many values crossing very many joins, those values go through local variables.
 func Structurize(j *job.Job) error {
 	return j.EachFunc(func(f *nir.Func, j *job.Job) bool {
-		return f.Tree() == nil && structure.Build(j.Ctx, f) == nil
+		return f.Tree() == nil && structure.Build(j.Ctx, &j.Cache) == nil
 	})
 }
