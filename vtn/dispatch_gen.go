@@ -1594,61 +1594,61 @@ func (t *translator) dispatchGLSL(in spirv.Inst) bool {
 	case spirv.GLSLOpSClamp:
 		t.glslAsClamp(in, &glslClamps[3])
 	case spirv.GLSLOpFSign:
-		t.glslAsFormula(in, &glslFormulas[0])
+		t.glslAsFunction(in, &glslFunctions[0])
 	case spirv.GLSLOpFract:
-		t.glslAsFormula(in, &glslFormulas[1])
+		t.glslAsFunction(in, &glslFunctions[1])
 	case spirv.GLSLOpRadians:
-		t.glslAsFormula(in, &glslFormulas[2])
+		t.glslAsFunction(in, &glslFunctions[2])
 	case spirv.GLSLOpDegrees:
-		t.glslAsFormula(in, &glslFormulas[3])
-	case spirv.GLSLOpStep:
-		t.glslAsFormula(in, &glslFormulas[4])
-	case spirv.GLSLOpSmoothStep:
-		t.glslAsFormula(in, &glslFormulas[5])
-	case spirv.GLSLOpFMix:
-		t.glslAsFormula(in, &glslFormulas[6])
+		t.glslAsFunction(in, &glslFunctions[3])
 	case spirv.GLSLOpLength:
-		t.glslAsFormula(in, &glslFormulas[7])
-	case spirv.GLSLOpDistance:
-		t.glslAsFormula(in, &glslFormulas[8])
+		t.glslAsFunction(in, &glslFunctions[4])
 	case spirv.GLSLOpNormalize:
-		t.glslAsFormula(in, &glslFormulas[9])
-	case spirv.GLSLOpCross:
-		t.glslAsFormula(in, &glslFormulas[10])
-	case spirv.GLSLOpFaceForward:
-		t.glslAsFormula(in, &glslFormulas[11])
-	case spirv.GLSLOpReflect:
-		t.glslAsFormula(in, &glslFormulas[12])
-	case spirv.GLSLOpRefract:
-		t.glslAsFormula(in, &glslFormulas[13])
+		t.glslAsFunction(in, &glslFunctions[5])
 	case spirv.GLSLOpTan:
-		t.glslInFloat(in, &glslTranscendentals[0])
+		t.glslAsFunction(in, &glslFunctions[6])
 	case spirv.GLSLOpAsin:
-		t.glslInFloat(in, &glslTranscendentals[1])
+		t.glslAsFunction(in, &glslFunctions[7])
 	case spirv.GLSLOpAcos:
-		t.glslInFloat(in, &glslTranscendentals[2])
+		t.glslAsFunction(in, &glslFunctions[8])
 	case spirv.GLSLOpAtan:
-		t.glslInFloat(in, &glslTranscendentals[3])
-	case spirv.GLSLOpAtan2:
-		t.glslInFloat(in, &glslTranscendentals[4])
+		t.glslAsFunction(in, &glslFunctions[9])
 	case spirv.GLSLOpSinh:
-		t.glslInFloat(in, &glslTranscendentals[5])
+		t.glslAsFunction(in, &glslFunctions[10])
 	case spirv.GLSLOpCosh:
-		t.glslInFloat(in, &glslTranscendentals[6])
+		t.glslAsFunction(in, &glslFunctions[11])
 	case spirv.GLSLOpTanh:
-		t.glslInFloat(in, &glslTranscendentals[7])
+		t.glslAsFunction(in, &glslFunctions[12])
 	case spirv.GLSLOpAsinh:
-		t.glslInFloat(in, &glslTranscendentals[8])
+		t.glslAsFunction(in, &glslFunctions[13])
 	case spirv.GLSLOpAcosh:
-		t.glslInFloat(in, &glslTranscendentals[9])
+		t.glslAsFunction(in, &glslFunctions[14])
 	case spirv.GLSLOpAtanh:
-		t.glslInFloat(in, &glslTranscendentals[10])
+		t.glslAsFunction(in, &glslFunctions[15])
 	case spirv.GLSLOpExp:
-		t.glslInFloat(in, &glslTranscendentals[11])
+		t.glslAsFunction(in, &glslFunctions[16])
 	case spirv.GLSLOpLog:
-		t.glslInFloat(in, &glslTranscendentals[12])
+		t.glslAsFunction(in, &glslFunctions[17])
+	case spirv.GLSLOpStep:
+		t.glslAsFunction(in, &glslFunctions[18])
+	case spirv.GLSLOpDistance:
+		t.glslAsFunction(in, &glslFunctions[19])
+	case spirv.GLSLOpCross:
+		t.glslAsFunction(in, &glslFunctions[20])
+	case spirv.GLSLOpReflect:
+		t.glslAsFunction(in, &glslFunctions[21])
+	case spirv.GLSLOpAtan2:
+		t.glslAsFunction(in, &glslFunctions[22])
+	case spirv.GLSLOpSmoothStep:
+		t.glslAsFunction(in, &glslFunctions[23])
+	case spirv.GLSLOpFMix:
+		t.glslAsFunction(in, &glslFunctions[24])
 	case spirv.GLSLOpFma:
-		t.glslFma(spirv.GLSLFma(in))
+		t.glslAsFunction(in, &glslFunctions[25])
+	case spirv.GLSLOpFaceForward:
+		t.glslAsFunction(in, &glslFunctions[26])
+	case spirv.GLSLOpRefract:
+		t.glslAsFunction(in, &glslFunctions[27])
 	case spirv.GLSLOpLdexp:
 		t.glslLdexp(spirv.GLSLLdexp(in))
 	case spirv.GLSLOpModfStruct:

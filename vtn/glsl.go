@@ -2,10 +2,11 @@ package vtn
 
 import (
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/mathlib"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
-// GLSL.std.450 becomes ALU instructions, so a Vulkan shader needs no library.
+// GLSL.std.450 becomes ALU instructions, so a Vulkan shader needs no linking.
 
 type glslOpRule struct {
 	from spirv.GLSLOp
@@ -73,83 +74,59 @@ func (t *translator) glslAsClamp(in spirv.Inst, rule *glslClampRule) {
 	t.define(t.b.ALU(rule.min, t.b.ALU(rule.max, args[0], args[1]), args[2]))
 }
 
-// A glslFormula has one of its functions, by the number of its operands.
-type glslFormula struct {
-	from spirv.GLSLOp
-	one  func(m glslMath, x nir.Value) nir.Value
-	two  func(m glslMath, x, y nir.Value) nir.Value
-	all  func(m glslMath, x, y, z nir.Value) nir.Value
+// A glslFunction is an instruction that package mathlib expands.
+type glslFunction struct {
+	op       spirv.GLSLOp
+	operands int
 }
 
-//vtn:dispatch translator.glslAsFormula
-var glslFormulas = [...]glslFormula{
-	{from: spirv.GLSLOpFSign, one: glslMath.sign},
-	{from: spirv.GLSLOpFract, one: glslMath.fract},
-	{from: spirv.GLSLOpRadians, one: glslMath.radians},
-	{from: spirv.GLSLOpDegrees, one: glslMath.degrees},
-	{from: spirv.GLSLOpStep, two: glslMath.step},
-	{from: spirv.GLSLOpSmoothStep, all: glslMath.smoothStep},
-	{from: spirv.GLSLOpFMix, all: glslMath.mix},
-	{from: spirv.GLSLOpLength, one: glslMath.length},
-	{from: spirv.GLSLOpDistance, two: glslMath.distance},
-	{from: spirv.GLSLOpNormalize, one: glslMath.normalize},
-	{from: spirv.GLSLOpCross, two: glslMath.cross},
-	{from: spirv.GLSLOpFaceForward, all: glslMath.faceForward},
-	{from: spirv.GLSLOpReflect, two: glslMath.reflect},
-	{from: spirv.GLSLOpRefract, all: glslMath.refract},
+//vtn:dispatch translator.glslAsFunction
+var glslFunctions = [...]glslFunction{
+	{spirv.GLSLOpFSign, 1},
+	{spirv.GLSLOpFract, 1},
+	{spirv.GLSLOpRadians, 1},
+	{spirv.GLSLOpDegrees, 1},
+	{spirv.GLSLOpLength, 1},
+	{spirv.GLSLOpNormalize, 1},
+	{spirv.GLSLOpTan, 1},
+	{spirv.GLSLOpAsin, 1},
+	{spirv.GLSLOpAcos, 1},
+	{spirv.GLSLOpAtan, 1},
+	{spirv.GLSLOpSinh, 1},
+	{spirv.GLSLOpCosh, 1},
+	{spirv.GLSLOpTanh, 1},
+	{spirv.GLSLOpAsinh, 1},
+	{spirv.GLSLOpAcosh, 1},
+	{spirv.GLSLOpAtanh, 1},
+	{spirv.GLSLOpExp, 1},
+	{spirv.GLSLOpLog, 1},
+	{spirv.GLSLOpStep, 2},
+	{spirv.GLSLOpDistance, 2},
+	{spirv.GLSLOpCross, 2},
+	{spirv.GLSLOpReflect, 2},
+	{spirv.GLSLOpAtan2, 2},
+	{spirv.GLSLOpSmoothStep, 3},
+	{spirv.GLSLOpFMix, 3},
+	{spirv.GLSLOpFma, 3},
+	{spirv.GLSLOpFaceForward, 3},
+	{spirv.GLSLOpRefract, 3},
 }
 
-func (t *translator) glslAsFormula(in spirv.Inst, rule *glslFormula) {
-	t.define(t.applyFormula(in, rule, 0))
-}
-
-// In half, the steps of these would overflow or lose more than Vulkan allows.
-//
-//vtn:dispatch translator.glslInFloat
-var glslTranscendentals = [...]glslFormula{
-	{from: spirv.GLSLOpTan, one: glslMath.tan},
-	{from: spirv.GLSLOpAsin, one: glslMath.asin},
-	{from: spirv.GLSLOpAcos, one: glslMath.acos},
-	{from: spirv.GLSLOpAtan, one: glslMath.atan},
-	{from: spirv.GLSLOpAtan2, two: glslMath.atan2},
-	{from: spirv.GLSLOpSinh, one: glslMath.sinh},
-	{from: spirv.GLSLOpCosh, one: glslMath.cosh},
-	{from: spirv.GLSLOpTanh, one: glslMath.tanh},
-	{from: spirv.GLSLOpAsinh, one: glslMath.asinh},
-	{from: spirv.GLSLOpAcosh, one: glslMath.acosh},
-	{from: spirv.GLSLOpAtanh, one: glslMath.atanh},
-	{from: spirv.GLSLOpExp, one: glslMath.exp},
-	{from: spirv.GLSLOpLog, one: glslMath.log},
-}
-
-func (t *translator) glslInFloat(in spirv.Inst, rule *glslFormula) {
-	t.define(t.b.F2F(t.applyFormula(in, rule, 32), t.resultShape().Bits()))
-}
-
-// applyFormula widens operands that have fewer than leastBits.
-func (t *translator) applyFormula(in spirv.Inst, rule *glslFormula, leastBits int) nir.Value {
-	m, ids := glslMath{t.b}, spirv.IDs(in.Operands()[2:])
-	arg := func(i int) nir.Value {
-		x := t.floatValue(ids[i])
-		return m.F2F(x, max(x.Bits(), leastBits))
+func (t *translator) glslAsFunction(in spirv.Inst, rule *glslFunction) {
+	all := t.glslOperands(in, rule.operands, nir.ClassFloat)
+	args := all[:rule.operands]
+	if rule.op == spirv.GLSLOpCross && (args[0].Lanes() != 3 || args[1].Lanes() != 3) {
+		panic(invalidf("a cross product takes vectors of 3 lanes"))
 	}
-	switch {
-	case rule.one != nil:
-		return rule.one(m, arg(0))
-	case rule.two != nil:
-		return rule.two(m, arg(0), arg(1))
+	if rule.op == spirv.GLSLOpAtan2 && args[0].Shape() != args[1].Shape() {
+		panic(invalidf("%s takes operands of one type", rule.op))
 	}
-	return rule.all(m, arg(0), arg(1), arg(2))
+	result, _ := t.expandGLSL(rule.op, args...)
+	t.define(result)
 }
 
-// Vulkan does not promise that Fma rounds once, so a device without the instruction needs no emulation.
-func (t *translator) glslFma(in spirv.GLSLFma) {
-	x, y, z := t.floatValue(in.A()), t.floatValue(in.B()), t.floatValue(in.C())
-	if t.options.Target.NoFMA {
-		t.define(t.b.FAdd(t.b.FMul(x, y), z))
-	} else {
-		t.define(t.b.FFma(x, y, z))
-	}
+func (t *translator) expandGLSL(op spirv.GLSLOp, args ...nir.Value) (result, second nir.Value) {
+	return mathlib.GLSL(op.String()).Build(t.b, &t.options.Target, t.floatMode(), args...)
 }
 
 func (t *translator) glslLdexp(in spirv.GLSLLdexp) {
@@ -158,17 +135,17 @@ func (t *translator) glslLdexp(in spirv.GLSLLdexp) {
 }
 
 func (t *translator) glslModfStruct(in spirv.GLSLModfStruct) {
-	t.defineStruct(glslMath{t.b}.modf(t.floatValue(in.X())))
+	t.defineStruct(t.expandGLSL(spirv.GLSLOpModf, t.floatValue(in.X())))
 }
 
 func (t *translator) glslModf(in spirv.GLSLModf) {
-	fraction, whole := glslMath{t.b}.modf(t.floatValue(in.X()))
+	fraction, whole := t.expandGLSL(spirv.GLSLOpModf, t.floatValue(in.X()))
 	t.storeSecondResult(in.I(), operand{whole, t.operand(in.X()).typ})
 	t.define(fraction)
 }
 
 func (t *translator) glslFrexpStruct(in spirv.GLSLFrexpStruct) {
-	significand, exponent := glslMath{t.b}.frexp(t.floatValue(in.X()))
+	significand, exponent := t.expandGLSL(spirv.GLSLOpFrexp, t.floatValue(in.X()))
 	if members := t.resultType().members; len(members) == 2 {
 		exponent = t.b.I2I(exponent, members[1].shape.Bits())
 	}
@@ -176,7 +153,7 @@ func (t *translator) glslFrexpStruct(in spirv.GLSLFrexpStruct) {
 }
 
 func (t *translator) glslFrexp(in spirv.GLSLFrexp) {
-	significand, exponent := glslMath{t.b}.frexp(t.floatValue(in.X()))
+	significand, exponent := t.expandGLSL(spirv.GLSLOpFrexp, t.floatValue(in.X()))
 	typ := t.pointeeOf(t.pointerOperand(in.Exp()).typ)
 	if typ == nil {
 		panic(invalidf("%s does not say what it points to", t.describe(in.Exp())))

@@ -64,10 +64,11 @@ var normPacks = [...]normRule{
 }
 
 func (t *translator) packNorm(in spirv.Inst, rule *normRule) {
-	m, v := glslMath{t.b}, t.glslOperands(in, 1, nir.ClassFloat)[0]
+	b, v := t.b, t.glslOperands(in, 1, nir.ClassFloat)[0]
 	least, one := rule.bounds()
-	fields := m.F2I(m.FRoundEven(m.scale(m.clamp(v, least, 1), one)), 32)
-	t.define(m.Bitcast(m.U2U(fields, rule.bits), 32))
+	clamped := b.FMin(b.FMax(v, b.ImmFloat(v.Bits(), least)), b.ImmFloat(v.Bits(), 1))
+	fields := b.F2I(b.FRoundEven(b.FMul(clamped, b.ImmFloat(v.Bits(), one))), 32)
+	t.define(b.Bitcast(b.U2U(fields, rule.bits), 32))
 }
 
 //vtn:dispatch translator.unpackNorm

@@ -130,7 +130,7 @@ func (m columnMatrix) determinant(b *nir.Builder) nir.Value {
 		products := b.FMul(m[0], m[1].Swizzle(1, 0))
 		return b.FSub(products.Lane(0), products.Lane(1))
 	}
-	return glslMath{b}.dot(m[0], m.cofactors(b, 0))
+	return b.Reduce(nir.FAdd, b.FMul(m[0], m.cofactors(b, 0)))
 }
 
 func (t *translator) glslDeterminant(in spirv.GLSLDeterminant) {
@@ -140,6 +140,6 @@ func (t *translator) glslDeterminant(in spirv.GLSLDeterminant) {
 func (t *translator) glslMatrixInverse(in spirv.GLSLMatrixInverse) {
 	b, m := t.b, t.squareMatrix(in.X())
 	cofactors := newColumnMatrix(len(m), func(i int) nir.Value { return m.cofactors(b, i) })
-	determinant, adjugate := glslMath{b}.dot(m[0], cofactors[0]), cofactors.transposed(b)
+	determinant, adjugate := b.Reduce(nir.FAdd, b.FMul(m[0], cofactors[0])), cofactors.transposed(b)
 	t.defineColumns(newColumnMatrix(len(m), func(i int) nir.Value { return b.FDiv(adjugate[i], determinant) }))
 }

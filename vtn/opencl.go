@@ -59,7 +59,7 @@ func requireOf(op spirv.CLOp, ok bool, what string) {
 // If the instruction takes a pointer, args lack it and stored is what it is to receive.
 func (t *translator) computeCL(op spirv.CLOp, args ...nir.Value) (result, stored nir.Value) {
 	if e := mathlib.OpenCL(op.String()); e != nil {
-		return e.Build(t.b, &t.options.Target, args...)
+		return e.Build(t.b, &t.options.Target, t.floatMode(), args...)
 	}
 	return t.callLibrary(op, t.builtinMarks(args[0].Bits()), args)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spv2nir/spv2nir/internal/floatir"
 	"github.com/spv2nir/spv2nir/nir"
-	"github.com/spv2nir/spv2nir/nir/mathlib/internal/scalar"
 )
 
 // The functions here have every bit of their results prescribed.
@@ -129,8 +128,7 @@ func (c call) fma() nir.Value {
 	case c.Bits == 16:
 		return c.halfFMA()
 	}
-	result, _ := laneByLane(c.Builder.Builder, scalar.Lookup("fma"), scalar.Options{Target: *c.Target}, c.x, c.y, c.z)
-	return result
+	return scalarFunction("fma")(c)
 }
 
 // halfFMA computes in float, where the product is exact. The sum is rounded to odd, which keeps

@@ -22,7 +22,7 @@ func ExampleOpenCL() {
 	f.Params = []nir.Param{{Type: nir.FloatType(32)}}
 	b := nir.AtEnd(f.NewBlock())
 	x := b.LoadParam(0)
-	result, _ := mathlib.OpenCL("mad").Build(b, &nir.Target{NoFMA: true}, x, x, x)
+	result, _ := mathlib.OpenCL("mad").Build(b, &nir.Target{NoFMA: true}, 0, x, x, x)
 	fmt.Println(result.Op(), result.Src(0).Op())
 	// Output: fadd fmul
 }

@@ -15,17 +15,15 @@ type Expansion struct {
 // Those of half_sin and its kin are the native_ forms, for a target with [nir.NativeHalfMath].
 func OpenCL(name string) *Expansion { return openCL[name] }
 
-// Build computes the function at b's cursor. Its operands all have as many lanes. The ops get b's
-// flags, unless every bit of the result is prescribed. What the function would store through a
-// pointer is its second result, and args lack that pointer.
-func (e *Expansion) Build(b *nir.Builder, target *nir.Target, args ...nir.Value) (result, second nir.Value) {
+// Build computes the function at b's cursor, for a shader that has the given float mode. It may add
+// blocks. The ops get b's flags, unless the result depends on each rounding.
+// What the function would store through a pointer is its second result, and args lack that pointer.
+func (e *Expansion) Build(b *nir.Builder, target *nir.Target, mode nir.FloatMode, args ...nir.Value) (result, second nir.Value) {
 	flags := b.Flags
 	if e.exact {
 		b.Flags = nir.Exact
 	}
-	var xyz [3]nir.Value
-	copy(xyz[:], args)
-	result, second = e.build(call{floatir.New(b, args[0].Bits(), target), xyz[0], xyz[1], xyz[2]})
+	result, second = e.build(newCall(b, target, mode, args))
 	b.Flags = flags
 	return result, second
 }
@@ -33,7 +31,14 @@ func (e *Expansion) Build(b *nir.Builder, target *nir.Target, args ...nir.Value)
 // A call is a function's operands, and a builder for the type of the first.
 type call struct {
 	floatir.Builder
+	mode    nir.FloatMode
 	x, y, z nir.Value // as many as there are
+}
+
+func newCall(b *nir.Builder, target *nir.Target, mode nir.FloatMode, args []nir.Value) call {
+	var xyz [3]nir.Value
+	copy(xyz[:], args)
+	return call{floatir.New(b, args[0].Bits(), target), mode, xyz[0], xyz[1], xyz[2]}
 }
 
 // formula is a function that the specification defines by a formula, or leaves approximate.

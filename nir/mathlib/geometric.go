@@ -101,12 +101,16 @@ func (c call) normalizeScaled(small nir.Value) nir.Value {
 
 func (c call) dot(x, y nir.Value) nir.Value { return c.Reduce(nir.FAdd, c.FMul(x, y)) }
 
-func (c call) fastLength() nir.Value { return c.FSqrt(c.dot(c.x, c.x)) }
-
-func (c call) fastDistance() nir.Value {
-	p := c.FSub(c.x, c.y)
+// plainLength takes no care of overflow.
+func (c call) plainLength(p nir.Value) nir.Value {
+	if p.Lanes() == 1 {
+		return c.FAbs(p)
+	}
 	return c.FSqrt(c.dot(p, p))
 }
+
+func (c call) fastLength() nir.Value   { return c.plainLength(c.x) }
+func (c call) fastDistance() nir.Value { return c.plainLength(c.FSub(c.x, c.y)) }
 
 func (c call) fastNormalize() nir.Value {
 	sum := c.dot(c.x, c.x)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/spv2nir/spv2nir/clc"
-	"github.com/spv2nir/spv2nir/internal/floatir"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/mathlib/internal/scalar"
 )
@@ -99,7 +98,7 @@ func (l *Library) defineMath(s clc.Signature, marks nir.Builtin) (definition, bo
 	if !ok || !base.IsFloat() || !slices.EqualFunc(s.Params, model.Params, fits) {
 		return definition{}, false
 	}
-	compute := l.mathFunction(s.Name, marks)
+	compute := mathFunction(s.Name, marks)
 	if compute == nil {
 		return definition{}, false
 	}
@@ -110,7 +109,7 @@ func (l *Library) defineMath(s clc.Signature, marks nir.Builtin) (definition, bo
 				operands = append(operands, arg.Splat(lanes))
 			}
 		}
-		result, second := compute(b, operands)
+		result, second := compute.Build(b, &l.Target, l.Mode, operands...)
 		if second.IsValid() {
 			b.Store(args[len(args)-1], second)
 		}
@@ -126,53 +125,18 @@ func withFloat(t clc.Type, base clc.Base) clc.Type {
 	return t
 }
 
-type mathFunction func(b *nir.Builder, args []nir.Value) (result, second nir.Value)
-
 // mathFunction returns the function of that name, or nil.
-func (l *Library) mathFunction(name string, marks nir.Builtin) mathFunction {
+func mathFunction(name string, marks nir.Builtin) *Expansion {
 	if e := OpenCL(name); e != nil {
-		return func(b *nir.Builder, args []nir.Value) (_, _ nir.Value) { return e.Build(b, &l.Target, args...) }
+		return e
 	}
 	if build := geometrics[name]; build != nil {
-		return func(b *nir.Builder, args []nir.Value) (_, _ nir.Value) {
-			bits := args[0].Bits()
-			c := call{Builder: floatir.New(b, max(bits, 32), &l.Target)}
-			c.x = b.F2F(args[0], c.Bits)
-			if len(args) > 1 {
-				c.y = b.F2F(args[1], c.Bits)
-			}
-			return b.F2F(build(c), bits), nir.Value{}
-		}
+		return exact(inFloat(build))
 	}
-	f := scalar.Lookup(name)
-	if f == nil {
-		return nil
+	if f := scalar.Lookup(name); f != nil {
+		return exactPair(func(c call) (_, _ nir.Value) { return c.laneByLane(f, marks) })
 	}
-	options := scalar.Options{Target: l.Target, Mode: l.Mode, Finite: marks&nir.BuiltinFinite != 0}
-	switch {
-	case marks&nir.BuiltinHalf != 0:
-		options.Precision = scalar.Half
-	case marks&nir.BuiltinRelaxed != 0:
-		options.Precision = scalar.Relaxed
-	}
-	return func(b *nir.Builder, args []nir.Value) (_, _ nir.Value) { return laneByLane(b, f, options, args...) }
-}
-
-// laneByLane applies a scalar function to each lane of its operands.
-func laneByLane(b *nir.Builder, f *scalar.Function, options scalar.Options, args ...nir.Value) (result, second nir.Value) {
-	lanes := args[0].Lanes()
-	results, seconds := make([]nir.Value, lanes), make([]nir.Value, lanes)
-	for lane := range lanes {
-		operands := make([]nir.Value, len(args))
-		for i, arg := range args {
-			operands[i] = arg.Lane(lane)
-		}
-		results[lane], seconds[lane] = f.Build(b, options, operands...)
-	}
-	if f.Second != scalar.None {
-		second = b.Vec(seconds...)
-	}
-	return b.Vec(results...), second
+	return nil
 }
 
 // allOf reports whether s takes n scalars or vectors of one type.
@@ -196,7 +160,7 @@ func (l *Library) defineInteger(s clc.Signature) (definition, bool) {
 		e = OpenCL("s_mad_sat")
 	}
 	return definition{x, func(b *nir.Builder, args []nir.Value) nir.Value {
-		result, _ := e.Build(b, &l.Target, args...)
+		result, _ := e.Build(b, &l.Target, l.Mode, args...)
 		return result
 	}}, allOf(s, operands) && !x.Base.IsFloat()
 }
@@ -204,6 +168,6 @@ func (l *Library) defineInteger(s clc.Signature) (definition, bool) {
 func (l *Library) defineDot(s clc.Signature) (definition, bool) {
 	x := s.Params[0]
 	return definition{clc.Vector(x.Base, 1), func(b *nir.Builder, args []nir.Value) nir.Value {
-		return call{Builder: floatir.New(b, x.Base.Bits(), &l.Target)}.dot(args[0], args[1])
+		return newCall(b, &l.Target, l.Mode, args).dot(args[0], args[1])
 	}}, allOf(s, 2) && x.Base.IsFloat()
 }
