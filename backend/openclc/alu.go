@@ -25,7 +25,7 @@ const (
 	negated   = "as_$T(($U)(($U)0 - as_$U(x)))"
 )
 
-var aluRules = map[nir.Op]aluRule{
+var aluRules = [nir.MaxOps]aluRule{
 	nir.IAdd: {operands: unsigned, operator: "+"},
 	nir.ISub: {operands: unsigned, operator: "-"},
 	nir.IMul: {operands: unsigned, operator: "*"},

@@ -3,6 +3,7 @@ package openclc
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/nir"
@@ -45,6 +46,7 @@ func (f *file) calleeSignature(fn *nir.Func) *signature {
 }
 
 func (f *file) declareImport(s *signature) {
+	s.name = strings.TrimPrefix(s.name, "__clang_ocl_kern_imp_") // clang 22's name for a kernel that is called
 	if !isLinkable(s.name) {
 		f.refuse(fmt.Sprintf("an imported function named %q", s.name))
 	}

@@ -3,7 +3,7 @@ package openclc
 import "github.com/spv2nir/spv2nir/nir"
 
 // conversionClasses has what each conversion takes and gives.
-var conversionClasses = map[nir.Op]struct{ from, to class }{
+var conversionClasses = [nir.MaxOps]struct{ from, to class }{
 	nir.I2I: {signed, signed},
 	nir.U2U: {unsigned, unsigned},
 	nir.I2U: {signed, unsigned},
@@ -31,10 +31,10 @@ func (w *body) convertedType(v nir.Value) ctype {
 
 func (w *body) conversion(t ctype, v nir.Value) expr {
 	op, src := v.Op(), v.Src(0)
-	classes, known := conversionClasses[op]
+	classes := conversionClasses[op]
 	rounding := roundingSuffixes[v.Flags().Rounding()]
 	switch {
-	case !known:
+	case classes.to == unknown:
 		return w.refuseOp(op)
 	case op == nir.F2F:
 		return w.resizeFloat(t, w.floatOperand(src), rounding)

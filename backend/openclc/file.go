@@ -54,7 +54,7 @@ func (f *file) write(ctx context.Context) (*Source, error) {
 		isKernel[e.Func] = true
 	}
 	for _, fn := range f.Funcs {
-		if fn.HasBody() && !isKernel[fn] && ctx.Err() == nil {
+		if fn.HasBody() && !isKernel[fn] && f.err == nil && ctx.Err() == nil {
 			f.writeFunction(fn, symbols[fn])
 		}
 	}
@@ -67,7 +67,7 @@ func (f *file) write(ctx context.Context) (*Source, error) {
 			return nil, fmt.Errorf("%w: kernels that share a function would add more than %d instructions (Limits.Instructions)", nir.LimitInstructions, limit)
 		}
 		isKernel[e.Func] = false
-		if ctx.Err() == nil {
+		if f.err == nil && ctx.Err() == nil {
 			f.writeKernel(e, source.Kernels[i].Symbol)
 		}
 	}

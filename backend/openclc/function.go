@@ -3,7 +3,6 @@ package openclc
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -117,7 +116,7 @@ func (f *file) writeKernel(e *nir.Entry, symbol string) {
 	w.writeBody(true)
 }
 
-var typeHint = regexp.MustCompile(`^(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
+var typeHint = lazyPattern(`^(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
 
 func (f *file) attributes(e *nir.Entry) string {
 	var lines strings.Builder
@@ -130,7 +129,7 @@ func (f *file) attributes(e *nir.Entry) string {
 	addSize("reqd_work_group_size", e.WorkgroupSize)
 	addSize("work_group_size_hint", e.WorkgroupSizeHint)
 	switch hint := e.VecTypeHint; {
-	case !typeHint.MatchString(hint), strings.HasPrefix(hint, "half") && !f.half, strings.HasPrefix(hint, "double") && !f.has[fp64]:
+	case !typeHint().MatchString(hint), strings.HasPrefix(hint, "half") && !f.half, strings.HasPrefix(hint, "double") && !f.has[fp64]:
 	case strings.HasPrefix(hint, "half"):
 		f.need(fp16)
 		fallthrough
@@ -190,10 +189,6 @@ func (w *body) refuseOpaque(name string) {
 }
 
 func (w *body) writeBody(isKernel bool) {
-	w.inferTypes()
-	w.schedule = w.newSchedule()
-	w.valueNames = make([]string, w.fn.ValueBound())
-
 	w.code.WriteString("{\n")
 	w.depth = 1
 	w.converged = isKernel
@@ -207,6 +202,12 @@ func (w *body) writeBody(isKernel bool) {
 			w.declareLocal(v.Var(), isKernel)
 		}
 	}
+	if w.err != nil {
+		return
+	}
+	w.inferTypes()
+	w.schedule = w.newSchedule()
+	w.valueNames = make([]string, w.fn.ValueBound())
 	for _, v := range w.hoisted {
 		w.at = v
 		w.line(declaration(w.spell(w.valueTypes[v.ID()]), w.nameValue(v)) + ";")

@@ -114,7 +114,7 @@ type combiner struct {
 	basic    bool // the plain functions have it
 }
 
-var combiners = map[nir.Op]combiner{
+var combiners = [nir.MaxOps]combiner{
 	nir.IAdd: {"add", unsigned, true}, nir.FAdd: {"add", floating, true},
 	nir.IMin: {"min", signed, true}, nir.UMin: {"min", unsigned, true}, nir.FMin: {"min", floating, true},
 	nir.IMax: {"max", signed, true}, nir.UMax: {"max", unsigned, true}, nir.FMax: {"max", floating, true},

@@ -2,13 +2,12 @@ package openclc
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-var imageName = regexp.MustCompile(`^(image1d(?:_array|_buffer)?|image2d(?:_array)?(?:_msaa)?(?:_depth)?|image3d)_(ro|wo|rw)_t$`)
+var imageName = lazyPattern(`^(image1d(?:_array|_buffer)?|image2d(?:_array)?(?:_msaa)?(?:_depth)?|image3d)_(ro|wo|rw)_t$`)
 
 // spellHandle returns the type of an image or a sampler, from the IR's name for it.
 func (f *file) spellHandle(name string) string {
@@ -16,7 +15,7 @@ func (f *file) spellHandle(name string) string {
 	if name == "sampler_t" {
 		return name
 	}
-	match := imageName.FindStringSubmatch(name)
+	match := imageName().FindStringSubmatch(name)
 	if match == nil {
 		f.refuse(fmt.Sprintf("the type %q", name))
 		return "int"

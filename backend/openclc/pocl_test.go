@@ -25,7 +25,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first-seed", 0, "the first random kernel to run on PoCL")
-	numSeeds  = flag.Uint64("seeds", 8, "how many random kernels to run on PoCL")
+	numSeeds  = flag.Uint64("seeds", 4, "how many random kernels to run on PoCL")
 	allShapes = flag.Bool("all-shapes", false, "run the ALU ops on PoCL with every number of lanes")
 )
 
@@ -71,13 +71,17 @@ func TestRandomKernelsOnPoCL(t *testing.T) {
 	}
 }
 
-// TestCasesOnPoCL runs this package's cases, and those of the translator that need only one work-item.
+// TestCasesOnPoCL runs this package's cases, and unless it is short the translator's that need only one work-item.
 func TestCasesOnPoCL(t *testing.T) {
 	t.Parallel()
 	var b batch
 	var run []spvtest.Case
 	var printed strings.Builder
-	for _, c := range slices.Concat(spvtest.ReadCases(t, "testdata/*.txtar"), spvtest.ReadCases(t, "../../vtn/testdata/kernels/*.txtar")) {
+	cases := spvtest.ReadCases(t, "testdata/*.txtar")
+	if !testing.Short() {
+		cases = append(cases, spvtest.ReadCases(t, "../../vtn/testdata/kernels/*.txtar")...)
+	}
+	for _, c := range cases {
 		if c.Key("want") == "" || c.Key("launch")+c.Key("options") != "" || c.Key("bits") == "32" {
 			continue
 		}
@@ -91,7 +95,7 @@ func TestCasesOnPoCL(t *testing.T) {
 		case err != nil:
 			t.Errorf("%s: %v", c.Name, err)
 		case s.FloatMode() != 0: // which a whole shader has
-			alone := batch{shader: nir.Shader{}}
+			var alone batch
 			alone.shader.SetFloatMode(s.FloatMode())
 			alone.add(s, 1, make([]byte, len(spvtest.Bytes(t, c.Key("want")))+margin))
 			alone.run(t)

@@ -18,6 +18,8 @@ type program struct {
 
 	// half says that 16-bit floats have the type half. Otherwise they are only converted and moved, as ushort.
 	half bool
+	// hasReadWriteImages says that a kernel may read an image after it has written it.
+	hasReadWriteImages bool
 	// formats has the declarations that stand for printf, one for each call.
 	formats map[*nir.Func]*printf.Info
 	// addresses numbers the functions whose address is taken, from 1.
@@ -26,6 +28,7 @@ type program struct {
 
 func prepare(ctx context.Context, s *nir.Shader, o Options) (*program, error) {
 	p := &program{Shader: s, has: o.Device.usable(), formats: map[*nir.Func]*printf.Info{}}
+	p.hasReadWriteImages = slices.ContainsFunc(s.Entries, hasReadWriteImage)
 	run := func(passes ...string) error {
 		if err := p.keepReached(); err != nil {
 			return err
@@ -68,7 +71,13 @@ func prepare(ctx context.Context, s *nir.Shader, o Options) (*program, error) {
 			nir.Lower(f, nir.Call, p.demotePrintf)
 		}
 	}
-	return p, run("dce", "structurize")
+	if err := run("dce", "structurize"); err != nil {
+		return nil, err
+	}
+	if !p.has[globalVariables] {
+		p.demoteGlobals(o.Linkable)
+	}
+	return p, nil
 }
 
 // exportsOf lists the functions that other sources may call. Compilers also export each kernel

@@ -2,6 +2,7 @@ package openclc
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,7 @@ func (w *body) printf(v nir.Value, info *printf.Info) expr {
 		if info.ArgSizes[i] == printf.Copied {
 			arg = w.printedPointer(v.Src(i), v.Callee().Params[i].Type.Mode())
 		} else {
-			arg, length = w.printed(v.Src(i), c, specification[len(head):], info)
+			arg, length = w.printed(v, i, c, specification[len(head):])
 		}
 		text.WriteString(plainText(format[end:c.Start]) + head + length + string(c.Verb))
 		args = append(args, arg)
@@ -44,8 +45,9 @@ func plainText(text string) string { return strings.NewReplacer("%%", "%%", "%",
 
 var vectorLengths = map[int]string{8: "hh", 16: "h", 32: "hl", 64: "l"}
 
-// printed returns the argument for a conversion, and the length modifier that goes with it.
-func (w *body) printed(v nir.Value, c printf.Conversion, length string, info *printf.Info) (expr, string) {
+// printed returns a call's i'th argument for a conversion, and the length modifier that goes with it.
+func (w *body) printed(call nir.Value, i int, c printf.Conversion, length string) (expr, string) {
+	v, param := call.Src(i), call.Callee().Params[i].Type
 	isFloat := printsFloat(c)
 	if v.Lanes() != c.Lanes || v.Bits() < 8 || isFloat && v.Bits() < 16 {
 		w.refuse("%" + string(c.Verb) + " for " + strconv.Itoa(c.Lanes) + " lanes with an argument of " + v.Shape().String() + " bits")
@@ -53,8 +55,10 @@ func (w *body) printed(v nir.Value, c printf.Conversion, length string, info *pr
 	}
 	var x expr
 	switch {
+	case c.Verb == 's' && param.Kind() == nir.KindPointer:
+		return w.stringInMemory(param.Mode(), v), ""
 	case c.Verb == 's':
-		return w.printedString(v, info), ""
+		return w.printedString(v, w.formats[call.Callee()]), ""
 	case c.Verb == 'p':
 		return w.cast(w.pointerTo(nir.ModeGlobal, "void"), w.convert(w.address(), w.number(unsigned, v))), ""
 	case c.Verb == 'c':
@@ -88,6 +92,18 @@ func (w *body) printedFloat(v nir.Value) expr {
 	return x
 }
 
+// stringInMemory returns a string that is known only at run time, for the drivers that print more than literals.
+func (w *body) stringInMemory(mode nir.Mode, v nir.Value) expr {
+	t := w.valueTypes[v.ID()]
+	if t.class != pointer {
+		t = w.pointerTo(mode, "char")
+	}
+	if w.isTagged(t) {
+		w.need(genericSpace)
+	}
+	return w.operand(t.pointingTo("char"), v)
+}
+
 // printedString returns the string at an offset into those of a call.
 func (w *body) printedString(offset nir.Value, info *printf.Info) expr {
 	if at, ok := offset.Uint(); ok {
@@ -108,15 +124,20 @@ func (w *body) printedPointer(v nir.Value, mode nir.Mode) expr {
 	return w.operand(t, v)
 }
 
-// lowerPrintf passes the arguments as values, so that the optimizer does away with their struct.
+// lowerPrintf turns a printf into a call that passes the arguments as values, so that the
+// optimizer does away with their struct.
 func (p *program) lowerPrintf(b *nir.Builder, v nir.Value) nir.Value {
+	callee := nir.NewFunc("printf", p.PointerBits)
+	callee.Result = nir.IntType(32)
+	callee.Linkage = nir.Import
+	p.formats[callee] = v.PrintfInfo()
+
 	var args []nir.Value
-	var declared []nir.Param
 	for i, field := range v.Src(0).Type().Fields() {
+		callee.Params = append(callee.Params, nir.Param{Type: field.Type})
 		args = append(args, b.Load(b.DerefStruct(v.Src(0), i)))
-		declared = append(declared, nir.Param{Type: field.Type})
 	}
-	return p.callPrintf(b, v.PrintfInfo(), args, declared)
+	return b.Call(callee, args...)
 }
 
 // demotePrintf undoes the promotion of printf's floats, for a device without doubles.
@@ -125,38 +146,25 @@ func (p *program) demotePrintf(b *nir.Builder, call nir.Value) nir.Value {
 	if info == nil {
 		return call
 	}
+	callee := call.Callee().Clone() // inlining may have given it other calls
+	callee.Params = slices.Clone(callee.Params)
+	p.formats[callee] = info
+
+	conversions := slices.Collect(printf.Conversions(info.Format()))
 	var args []nir.Value
-	for c := range printf.Conversions(info.Format()) {
-		if len(args) == call.NumSrcs() {
-			break
-		}
-		arg := call.Src(len(args))
+	for i, arg := range call.Srcs() {
 		bits, isConst := arg.Uint()
 		switch {
-		case !printsFloat(c) || arg.Shape() != nir.ShapeOf(64, 1):
+		case i >= len(conversions) || !printsFloat(conversions[i]) || arg.Shape() != nir.ShapeOf(64, 1):
 		case arg.Op() == nir.F2F:
 			arg = arg.Src(0)
+			callee.Params[i].Type = nir.FloatType(arg.Bits())
 		case isConst:
 			arg = b.ImmFloat(32, math.Float64frombits(bits))
+			callee.Params[i].Type = nir.FloatType(32)
 		}
 		args = append(args, arg)
 	}
-	return p.callPrintf(b, info, args, call.Callee().Params)
-}
-
-// callPrintf passes each argument as bits, but a string that is known only at run time as the pointer that is declared.
-func (p *program) callPrintf(b *nir.Builder, info *printf.Info, args []nir.Value, declared []nir.Param) nir.Value {
-	callee := nir.NewFunc("printf", p.PointerBits)
-	callee.Result = nir.IntType(32)
-	callee.Linkage = nir.Import
-	for i, arg := range args {
-		param := nir.Param{Type: nir.ShapeType(arg.Shape())}
-		if info.ArgSizes[i] == printf.Copied {
-			param = declared[i]
-		}
-		callee.Params = append(callee.Params, param)
-	}
-	p.formats[callee] = info
 	return b.Call(callee, args...)
 }
 

@@ -2,6 +2,7 @@ package openclc
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spv2nir/spv2nir/nir"
@@ -42,13 +43,19 @@ func (w *body) fenceFlags(modes nir.Mode) string {
 	if modes&(nir.ModeGlobal|nir.ModeImage) != 0 {
 		flags = append(flags, "CLK_GLOBAL_MEM_FENCE")
 	}
-	if modes&nir.ModeImage != 0 && w.used[readWriteImages] { // no other image is read after it is written
+	if modes&nir.ModeImage != 0 && w.hasReadWriteImages {
 		flags = append(flags, "CLK_IMAGE_MEM_FENCE")
 	}
 	if flags == nil {
 		return "0"
 	}
 	return strings.Join(flags, " | ")
+}
+
+func hasReadWriteImage(e *nir.Entry) bool {
+	return slices.ContainsFunc(e.Args, func(arg nir.Arg) bool {
+		return isHandle(arg.Var.Type) && strings.HasSuffix(arg.Var.Type.Name(), "_rw_t")
+	})
 }
 
 // memoryScope is never less than the device, since compilers give the atomics of OpenCL C 1.2 the

@@ -53,7 +53,7 @@ func (w *body) operand(t ctype, v nir.Value) expr {
 	case nir.Undef:
 		return w.splat(t, 0)
 	}
-	if query, ok := dimensionQueries[v.Op()]; ok {
+	if query := dimensionQueries[v.Op()]; query != "" {
 		return w.as(t, w.queryDimensions(query, v))
 	}
 	whole := atom(w.valueNames[v.ID()], w.valueTypes[v.ID()])
@@ -75,17 +75,21 @@ func (w *body) operand(t ctype, v nir.Value) expr {
 
 // compute returns the expression that does what v does, in the type of v.
 func (w *body) compute(v nir.Value) expr {
-	outer := w.at
+	t, outer := w.valueTypes[v.ID()], w.at
+	placeholder := atom("0", t)
+	if w.err != nil {
+		return placeholder
+	}
 	w.at = v
-	e := w.instruction(v)
-	if t := w.valueTypes[v.ID()]; t.class != unknown && w.err == nil {
-		e = w.as(t, e)
+	defer func() { w.at = outer }()
+	switch e := w.instruction(v); {
+	case w.err != nil:
+		return placeholder
+	case t.class == unknown:
+		return e
+	default:
+		return w.as(t, e)
 	}
-	w.at = outer
-	if w.err != nil { // it may have any type, and its text is not needed
-		return atom("0", w.valueTypes[v.ID()])
-	}
-	return e
 }
 
 func (w *body) instruction(v nir.Value) expr {

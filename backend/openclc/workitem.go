@@ -6,7 +6,7 @@ import (
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-var dimensionQueries = map[nir.Op]string{
+var dimensionQueries = [nir.MaxOps]string{
 	nir.LoadGlobalID:              "get_global_id",
 	nir.LoadGlobalOffset:          "get_global_offset",
 	nir.LoadGlobalSize:            "get_global_size",
@@ -17,7 +17,7 @@ var dimensionQueries = map[nir.Op]string{
 	nir.LoadNumWorkgroups:         "get_num_groups",
 }
 
-var subgroupQueries = map[nir.Op]string{
+var subgroupQueries = [nir.MaxOps]string{
 	nir.LoadSubgroupID:           "get_sub_group_id",
 	nir.LoadSubgroupInvocation:   "get_sub_group_local_id",
 	nir.LoadSubgroupSize:         "get_sub_group_size",
@@ -53,8 +53,8 @@ func (w *body) queryWorkItem(v nir.Value) expr {
 			"\tindex = index * get_global_size(i) + get_global_id(i) - get_global_offset(i);\nreturn index;"
 		return w.convert(t, call(w.address(), w.helper("size_t", "global_index", "void", index)))
 	}
-	function, ok := subgroupQueries[v.Op()]
-	if !ok {
+	function := subgroupQueries[v.Op()]
+	if function == "" {
 		return w.refuseOp(v.Op())
 	}
 	w.needSubgroups()

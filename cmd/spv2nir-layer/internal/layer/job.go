@@ -57,6 +57,9 @@ func (j *job) guarded(work func(*job) cl.Status) (status cl.Status) {
 			status = j.fail(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
+	if j.p.refusal != nil {
+		return j.fail(j.p.refusal)
+	}
 	return work(j)
 }
 

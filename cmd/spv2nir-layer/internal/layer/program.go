@@ -3,6 +3,7 @@ package layer
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -26,6 +27,7 @@ type program struct {
 	il        []byte
 	module    *spv2nir.Program
 	constants map[uint32]vtn.SpecConstant
+	refusal   error // of a module that is well formed. It waits for a build, which has a log
 
 	mu         sync.Mutex
 	spec       map[uint32]uint64
@@ -78,8 +80,9 @@ func (l *Layer) CreateProgramWithIL(c cl.Context, il []byte) (cl.Program, cl.Sta
 	}
 	p := &program{context: c, devices: devices, il: bytes.Clone(il), spec: map[uint32]uint64{}}
 	l.dump(l.nameOf(p.il)+".spv", p.il)
-	if err := p.open(); err != nil {
-		l.dump(l.nameOf(p.il)+".log", []byte(logLine(err)))
+	p.refusal = p.open()
+	if errors.Is(p.refusal, nir.ErrInvalid) {
+		l.dump(l.nameOf(p.il)+".log", []byte(logLine(p.refusal)))
 		return 0, cl.InvalidValue
 	}
 	return l.newProgram(p)
