@@ -156,13 +156,13 @@ func (t *translator) applyALU(rule *aluRule, result *spvType, srcs []operand) ni
 		srcs[0], srcs[1] = srcs[1], srcs[0]
 	}
 	if rule.form&shifts != 0 {
-		srcs[1].Value = t.shiftCount(srcs[1])
+		srcs[1].Value = shiftCount(t.b, srcs[1])
 	}
 	if srcs[0].typ.width != 0 || result.width != 0 {
-		return t.oddWidthALU(rule, result, srcs)
+		return oddWidthALU(t.b, rule, result, srcs)
 	}
 	if isOneBitArithmetic(rule.to, srcs[0]) {
-		return t.oneBitALU(rule, srcs)
+		return oneBitALU(t.b, rule, srcs)
 	}
 	var room [3]nir.Value
 	values := room[:len(srcs)]
@@ -195,14 +195,14 @@ func hasClass(typ *spvType, class nir.Class) bool {
 	return kind < typeMatrix && kind != typeBFloat && (kind == typeFloat) == (class == nir.ClassFloat)
 }
 
-func (t *translator) shiftCount(count operand) nir.Value {
+func shiftCount(b *nir.Builder, count operand) nir.Value {
 	if count.typ.isWide() {
 		count.Value = splitWide(count.Value).low
 	}
 	if n, ok := count.Uint(); ok && count.Bits() != 32 {
-		return t.b.Const(32, n)
+		return b.Const(32, n)
 	}
-	return t.b.U2U(count.Value, 32)
+	return b.U2U(count.Value, 32)
 }
 
 // applyFlags gives the ALU instructions that follow the flags that the present instruction is

@@ -10,16 +10,16 @@ import (
 // An amdInstruction builds its result from a fixed number of operands.
 type amdInstruction struct {
 	operands int
-	build    func(t *translator, x [3]nir.Value) nir.Value
+	build    func(b *nir.Builder, x [3]nir.Value) nir.Value
 }
 
 // Each set's instructions are in the order of their numbers, which start at 1.
 var (
 	amdBallot = []amdInstruction{
-		{2, (*translator).swizzleInvocations},
-		{2, (*translator).swizzleInvocationsMasked},
-		{3, (*translator).writeInvocation},
-		{1, (*translator).countLowerBits},
+		{2, swizzleInvocations},
+		{2, swizzleInvocationsMasked},
+		{3, writeInvocation},
+		{1, countLowerBits},
 	}
 	amdMinMax = []amdInstruction{
 		{3, bestOfThree(nir.FMin)}, {3, bestOfThree(nir.UMin)}, {3, bestOfThree(nir.IMin)},
@@ -41,50 +41,50 @@ func (t *translator) amdExtInst(in spirv.ExtInst, set []amdInstruction) bool {
 	for n, id := range in.Operands() {
 		x[n] = t.value(id)
 	}
-	t.define(set[i].build(t, x))
+	t.define(set[i].build(t.b, x))
 	return true
 }
 
-func (t *translator) swizzleInvocations(x [3]nir.Value) nir.Value {
-	b, data, offsets := t.b, x[0], x[1]
+func swizzleInvocations(b *nir.Builder, x [3]nir.Value) nir.Value {
+	data, offsets := x[0], x[1]
 	own := b.LoadSubgroupInvocation()
 	offset := b.Extract(offsets, b.IAnd(own, b.Imm32(3)))
-	return t.shuffleOrZero(data, b.BitfieldSelect(b.Imm32(3), offset, own))
+	return shuffleOrZero(b, data, b.BitfieldSelect(b.Imm32(3), offset, own))
 }
 
-func (t *translator) swizzleInvocationsMasked(x [3]nir.Value) nir.Value {
-	b, data, masks := t.b, x[0], x[1]
+func swizzleInvocationsMasked(b *nir.Builder, x [3]nir.Value) nir.Value {
+	data, masks := x[0], x[1]
 	own := b.LoadSubgroupInvocation()
 	index := b.IXor(b.IOr(b.IAnd(own, masks.Lane(0)), masks.Lane(1)), masks.Lane(2))
-	return t.shuffleOrZero(data, b.BitfieldSelect(b.Imm32(31), index, own))
+	return shuffleOrZero(b, data, b.BitfieldSelect(b.Imm32(31), index, own))
 }
 
 // shuffleOrZero reads from another work-item, or gives zero if that is not active.
-func (t *translator) shuffleOrZero(data, index nir.Value) nir.Value {
-	b := t.b
-	return b.BCSel(t.ballotBit(t.activeInvocations(), index), b.Shuffle(data, index, nir.ScopeSubgroup), b.Zero(data.Shape()))
+func shuffleOrZero(b *nir.Builder, data, index nir.Value) nir.Value {
+	return b.BCSel(ballotBit(b, activeInvocations(b), index), b.Shuffle(data, index, nir.ScopeSubgroup), b.Zero(data.Shape()))
 }
 
-func (t *translator) writeInvocation(x [3]nir.Value) nir.Value {
-	input, written, index := x[0], x[1], x[2]
-	return t.b.BCSel(t.b.IEq(t.b.LoadSubgroupInvocation(), index), written, input)
+func writeInvocation(b *nir.Builder, x [3]nir.Value) nir.Value {
+	input := x[0]
+	written := x[1]
+	index := x[2]
+	return b.BCSel(b.IEq(b.LoadSubgroupInvocation(), index), written, input)
 }
 
 // countLowerBits is MbcntAMD. Its mask has 32 bits by the specification, and 64 from glslang.
-func (t *translator) countLowerBits(x [3]nir.Value) nir.Value {
-	b := t.b
+func countLowerBits(b *nir.Builder, x [3]nir.Value) nir.Value {
 	words := b.Bitcast(x[0], 32)
 	lower := subgroupMask(b, spirv.BuiltInSubgroupLtMask).Slice(0, words.Lanes())
 	return b.Reduce(nir.IAdd, b.BitCount(b.IAnd(words, lower)))
 }
 
-func bestOfThree(pick nir.Op) func(*translator, [3]nir.Value) nir.Value {
-	return func(t *translator, x [3]nir.Value) nir.Value { return t.b.ALU(pick, t.b.ALU(pick, x[0], x[1]), x[2]) }
+func bestOfThree(pick nir.Op) func(*nir.Builder, [3]nir.Value) nir.Value {
+	return func(b *nir.Builder, x [3]nir.Value) nir.Value { return b.ALU(pick, b.ALU(pick, x[0], x[1]), x[2]) }
 }
 
-func middleOfThree(lesser, greater nir.Op) func(*translator, [3]nir.Value) nir.Value {
-	return func(t *translator, x [3]nir.Value) nir.Value {
-		low, high := t.b.ALU(lesser, x[0], x[1]), t.b.ALU(greater, x[0], x[1])
-		return t.b.ALU(greater, low, t.b.ALU(lesser, high, x[2]))
+func middleOfThree(lesser, greater nir.Op) func(*nir.Builder, [3]nir.Value) nir.Value {
+	return func(b *nir.Builder, x [3]nir.Value) nir.Value {
+		low, high := b.ALU(lesser, x[0], x[1]), b.ALU(greater, x[0], x[1])
+		return b.ALU(greater, low, b.ALU(lesser, high, x[2]))
 	}
 }

@@ -12,7 +12,7 @@ func (t *translator) opDot(in spirv.Dot) {
 		panic(invalidf("LLVM's back end has written a dot product of integers as one of floats, and lost their signs"))
 	}
 	t.applyFlags()
-	x, y := t.widened(t.operand(in.Vector1())), t.widened(t.operand(in.Vector2()))
+	x, y := widenBFloat(t.b, t.operand(in.Vector1())), widenBFloat(t.b, t.operand(in.Vector2()))
 	checkClass(x.typ, nir.ClassFloat)
 	checkClass(y.typ, nir.ClassFloat)
 	sum := t.b.Reduce(nir.FAdd, t.b.FMul(x.Value, y.Value))
@@ -92,7 +92,7 @@ func (t *translator) opBitCount(in spirv.BitCount) {
 		halves := splitWide(count)
 		count = t.b.IAdd(halves.low, halves.high)
 	}
-	t.bindAs(t.fromUnsigned(count, typ), typ)
+	t.bindAs(fromUnsigned(t.b, count, typ), typ)
 }
 
 func (t *translator) opBitReverse(in spirv.BitReverse) {
@@ -102,7 +102,7 @@ func (t *translator) opBitReverse(in spirv.BitReverse) {
 	switch {
 	case typ.isWide():
 		halves := splitWide(reversed)
-		reversed = t.joinWide(t.shiftWideRight(nir.UShr, wide{halves.high, halves.low}, t.b.Imm32(128-typ.bits())))
+		reversed = wideMath{t.b}.join(wideMath{t.b}.shiftRight(nir.UShr, wide{halves.high, halves.low}, t.b.Imm32(128-typ.bits())))
 	case typ.width != 0:
 		reversed = t.b.UShr(reversed, t.b.Imm32(reversed.Bits()-typ.bits()))
 	}
@@ -119,7 +119,9 @@ func (t *translator) bitField(offset, count spirv.ID) bitField {
 }
 
 func (t *translator) opBitFieldInsert(in spirv.BitFieldInsert) {
-	b, base, field := t.b, t.value(in.Base()), t.bitField(in.Offset(), in.Count())
+	b := t.b
+	base := t.value(in.Base())
+	field := t.bitField(in.Offset(), in.Count())
 	mask := b.IShl(b.UShr(b.Imm(base.Bits(), -1), b.INeg(field.count)), field.offset)
 	t.define(b.BCSel(field.empty, base, b.BitfieldSelect(mask, b.IShl(t.value(in.Insert()), field.offset), base)))
 }
@@ -142,21 +144,21 @@ func (t *translator) extractField(shift nir.Op, base nir.Value, field bitField) 
 // The table's index has A as its lowest bit, and C as its highest.
 func (t *translator) opBitwiseFunctionINTEL(in spirv.BitwiseFunctionINTEL) {
 	inputs := []nir.Value{t.value(in.A()), t.value(in.B()), t.value(in.C())}
-	t.define(t.lookUpBits(t.constUint(in.LUTIndex())&0xff, inputs).Splat(t.resultShape().Lanes()))
+	t.define(lookUpBits(t.b, t.constUint(in.LUTIndex())&0xff, inputs).Splat(t.resultShape().Lanes()))
 }
 
 // lookUpBits splits a truth table on its last input.
-func (t *translator) lookUpBits(table uint64, inputs []nir.Value) nir.Value {
+func lookUpBits(b *nir.Builder, table uint64, inputs []nir.Value) nir.Value {
 	last, half := len(inputs)-1, 1<<(len(inputs)-1)
 	part := func(table uint64) nir.Value {
 		if last == 0 {
-			return t.b.Imm(inputs[0].Bits(), -int64(table))
+			return b.Imm(inputs[0].Bits(), -int64(table))
 		}
-		return t.lookUpBits(table, inputs[:last])
+		return lookUpBits(b, table, inputs[:last])
 	}
 	low, high := table&lowBits(half), table>>half
 	if low == high {
 		return part(low)
 	}
-	return t.b.BitfieldSelect(inputs[last], part(high), part(low))
+	return b.BitfieldSelect(inputs[last], part(high), part(low))
 }

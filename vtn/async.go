@@ -32,7 +32,9 @@ func copyElements(b *nir.Builder, scope nir.Scope, dst, src, count, stride nir.V
 }
 
 func (t *translator) opUntypedGroupAsyncCopyKHR(in spirv.UntypedGroupAsyncCopyKHR) {
-	b, bytes, size := t.b, nir.IntType(8), t.size(in.ElementNumBytes())
+	b := t.b
+	bytes := nir.IntType(8)
+	size := t.size(in.ElementNumBytes())
 	dst, src := t.pointerTo(in.Destination(), bytes), t.pointerTo(in.Source(), bytes)
 	shareCopy(b, t.groupScope(in.Execution()), dst.Mode(), t.size(in.NumElements()), t.size(in.Stride()), func(to, from nir.Value) {
 		b.MemcpyDeref(b.DerefPtrAsArray(dst, b.IMul(to, size)), b.DerefPtrAsArray(src, b.IMul(from, size)), size, 0, 1, 0, 1)

@@ -68,7 +68,7 @@ func (t *translator) updateLanes(in spirv.AtomicIAdd, value nir.Value, update ni
 	}
 	o := t.ordering(in.Memory(), in.Semantics())
 	t.define(t.b.Gather(value.Lanes(), func(i int) nir.Value {
-		return t.b.DerefAtomic(t.part(vector, int64(i)).Value, value.Lane(i), update, o.scope, o.semantics, o.modes)
+		return t.b.DerefAtomic(vector.part(t.b, int64(i)).Value, value.Lane(i), update, o.scope, o.semantics, o.modes)
 	}))
 }
 

@@ -19,12 +19,12 @@ func (t *spvType) asFloat() *spvType {
 	return &spvType{kind: typeVector, nir: vector, shape: vector.Shape(), elem: scalar, decl: t.decl}
 }
 
-// widened returns a bfloat16 as a float, and any other operand as it is.
-func (t *translator) widened(x operand) operand {
+// widenBFloat returns a bfloat16 as a float, and any other operand as it is.
+func widenBFloat(b *nir.Builder, x operand) operand {
 	if !x.typ.isBFloat() {
 		return x
 	}
-	return operand{bfloat16ToFloat(t.b, x.Value), x.typ.asFloat()}
+	return operand{bfloat16ToFloat(b, x.Value), x.typ.asFloat()}
 }
 
 func bfloat16ToFloat(b *nir.Builder, x nir.Value) nir.Value { return b.IShl(b.U2U(x, 32), b.Imm32(16)) }
@@ -55,13 +55,13 @@ func dropFloatBits(b *nir.Builder, x nir.Value, n int, rounding nir.Flags) nir.V
 // convertBFloat converts by way of float, as SPV_KHR_bfloat16 prescribes.
 func (t *translator) convertBFloat(op nir.Op, x operand, to *spvType, flags nir.Flags) nir.Value {
 	if to.isBFloat() {
-		float := t.convert(op, t.widened(x), to.asFloat(), flags)
+		float := t.convert(op, widenBFloat(t.b, x), to.asFloat(), flags)
 		if flags.Rounding() != 0 {
 			float = dropFloatBits(t.b, float, 16, flags.Rounding())
 		}
 		return floatToBFloat16(t.b, float)
 	}
-	result := t.convert(op, t.widened(x), to, flags)
+	result := t.convert(op, widenBFloat(t.b, x), to, flags)
 	if op == nir.F2F {
 		return t.flushedResult(result)
 	}
@@ -71,7 +71,7 @@ func (t *translator) convertBFloat(op nir.Op, x operand, to *spvType, flags nir.
 // bfloatALU computes in float, and rounds the result.
 func (t *translator) bfloatALU(rule *aluRule, result *spvType, srcs []operand) nir.Value {
 	for i, src := range srcs {
-		srcs[i] = t.widened(src)
+		srcs[i] = widenBFloat(t.b, src)
 	}
 	if !result.isBFloat() {
 		return t.applyALU(rule, result, srcs)

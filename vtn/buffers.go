@@ -26,12 +26,27 @@ func (d *declarer) decorateBlock(v *nir.Variable, block *spvType) {
 	if v.Name == "" {
 		v.Name = block.nir.Name()
 	}
+	if block.restrict {
+		v.Access |= nir.AccessRestrict
+	}
 	if v.Mode == nir.ModeSSBO {
 		d.bufferAccess |= v.Access & orderingAccess
 		for _, access := range block.memberAccess {
 			d.bufferAccess |= access
 		}
 	}
+}
+
+// membersAreRestrict reports whether all n members of the struct id are Restrict, which is how
+// glslang writes that a whole buffer is.
+func (m *Module) membersAreRestrict(id spirv.ID, n int) bool {
+	restricted := map[uint32]bool{}
+	for i, dec := range m.memberDecorations(id) {
+		if dec.kind == spirv.DecorationRestrict && uint(i) < uint(n) {
+			restricted[i] = true
+		}
+	}
+	return n > 0 && len(restricted) == n
 }
 
 // accessThrough returns how decorations qualify the memory that p points to. A pointer that has come
@@ -65,7 +80,7 @@ func (t *translator) selectBuffer(table operand, array *spvType, indices []uint3
 		panic(unsupportedf("an access chain into an array of buffers must pick one of them"))
 	}
 	b, mode := t.b, table.typ.buffers
-	entries := t.derefOf(table, nir.ArrayType(nir.PointerType(mode, t.pointerBits), array.length(), 0))
+	entries := derefOf(b, table, nir.ArrayType(nir.PointerType(mode, t.pointerBits), array.length(), 0))
 	buffer := b.Load(b.DerefArray(entries, t.index(spirv.ID(indices[0]))))
 	return place{b.DerefCast(buffer, mode, array.elem.nir), array.elem}, indices[1:]
 }

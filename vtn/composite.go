@@ -32,15 +32,17 @@ func (t *translator) extractLane(vector operand, i uint32) nir.Value {
 }
 
 // walk follows literal indices into an aggregate.
-func (t *translator) walk(p place, path []uint32) place {
+func (p place) walk(b *nir.Builder, path []uint32) place {
 	for _, i := range path {
-		p = t.part(p, int64(checkPart(p.typ, i)))
+		p = p.part(b, int64(checkPart(p.typ, i)))
 	}
 	return p
 }
 
 func (t *translator) opCompositeExtract(in spirv.CompositeExtract) {
-	composite, path, typ := t.operand(in.Composite()), in.Indexes(), t.resultType()
+	composite := t.operand(in.Composite())
+	path := in.Indexes()
+	typ := t.resultType()
 	if !composite.typ.isAggregate() {
 		if len(path) != 1 {
 			panic(invalidf("a %s takes one index", composite.typ))
@@ -48,7 +50,7 @@ func (t *translator) opCompositeExtract(in spirv.CompositeExtract) {
 		t.bindAs(t.extractLane(composite, path[0]), typ)
 		return
 	}
-	switch p := t.walk(place(composite), path); {
+	switch p := place(composite).walk(t.b, path); {
 	case p.typ.isAggregate() != typ.isAggregate():
 		panic(invalidf("the part is a %s, not a %s", p.typ, typ))
 	case p.typ.isAggregate() && !p.typ.strided: // the whole does not change, so the part needs no copy
@@ -59,13 +61,15 @@ func (t *translator) opCompositeExtract(in spirv.CompositeExtract) {
 }
 
 func (t *translator) opCompositeInsert(in spirv.CompositeInsert) {
-	typ, object, path := t.dataType(in.ResultType()), t.operand(in.Object()), in.Indexes()
+	typ := t.dataType(in.ResultType())
+	object := t.operand(in.Object())
+	path := in.Indexes()
 	if typ.isAggregate() {
 		result := t.temporary("", typ)
 		if !t.isUndef(in.Composite()) {
 			t.b.Copy(result.Value, t.operandOf(in.Composite(), typ))
 		}
-		t.store(t.walk(result, path), object, memoryAccess{})
+		t.store(result.walk(t.b, path), object, memoryAccess{})
 		t.bindAs(result.Value, typ)
 		return
 	}
@@ -103,7 +107,7 @@ func (t *translator) opCompositeConstruct(in spirv.CompositeConstruct) {
 		}
 		result := t.temporary("", typ)
 		for i, id := range ids {
-			t.store(t.part(result, int64(i)), t.operand(id), memoryAccess{})
+			t.store(result.part(t.b, int64(i)), t.operand(id), memoryAccess{})
 		}
 		t.bindAs(result.Value, typ)
 	default:
@@ -139,12 +143,12 @@ func (t *translator) replicate(typ *spvType, part operand) {
 	b, result := t.b, t.temporary("", typ)
 	if typ.kind == typeArray {
 		b.For(b.ImmAddress(0), b.ImmAddress(typ.length()), b.ImmAddress(1), func(i nir.Value) {
-			t.store(t.element(result, i), part, memoryAccess{})
+			t.store(result.element(b, i), part, memoryAccess{})
 		})
 	} else {
 		t.spend(typ.length())
 		for i := range typ.length() {
-			t.store(t.part(result, i), part, memoryAccess{})
+			t.store(result.part(b, i), part, memoryAccess{})
 		}
 	}
 	t.bindAs(result.Value, typ)
@@ -159,7 +163,7 @@ func (t *translator) defineStruct(members ...nir.Value) {
 	result := t.temporary("", typ)
 	for i, member := range members {
 		checkPlain(typ.members[i])
-		t.storeValue(t.part(result, int64(i)), member, memoryAccess{})
+		result.part(t.b, int64(i)).store(t.b, member, memoryAccess{})
 	}
 	t.bindAs(result.Value, typ)
 }
@@ -232,7 +236,9 @@ func (t *translator) narrowVector(id spirv.ID) nir.Value {
 
 func (t *translator) opSelect(in spirv.Select) {
 	b, typ := t.b, t.dataType(in.ResultType())
-	cond, x, y := t.value(in.Condition()), t.operandOf(in.Object1(), typ), t.operandOf(in.Object2(), typ)
+	cond := t.value(in.Condition())
+	x := t.operandOf(in.Object1(), typ)
+	y := t.operandOf(in.Object2(), typ)
 	if typ.isAggregate() {
 		result := t.newLocal("", typ.nir)
 		b.If(cond, func() nir.Value { return b.Copy(result, x) }, func() nir.Value { return b.Copy(result, y) })
@@ -240,7 +246,7 @@ func (t *translator) opSelect(in spirv.Select) {
 		return
 	}
 	if typ.isWide() && cond.Lanes() > 1 {
-		cond = t.joinWide(wide{cond, cond})
+		cond = wideMath{b}.join(wide{cond, cond})
 	}
 	t.bindAs(b.BCSel(cond, x, y), typ)
 }

@@ -26,7 +26,9 @@ var conversionRules = [...]conversionRule{
 }
 
 func (t *translator) conversion(in spirv.Inst, rule *conversionRule) {
-	x, typ, flags := t.operand(spirv.ID(in.Operands()[0])), t.dataType(in.ResultType()), t.applyFlags()
+	x := t.operand(spirv.ID(in.Operands()[0]))
+	typ := t.dataType(in.ResultType())
+	flags := t.applyFlags()
 	if typ.isCooperative() {
 		t.eachElement(typ, []operand{x}, func(elements []operand) nir.Value { return t.convert(rule.to, elements[0], typ.elem, flags) })
 		return
@@ -41,10 +43,10 @@ func (t *translator) convert(op nir.Op, x operand, to *spvType, flags nir.Flags)
 	checkClass(x.typ, op.SrcClass(0))
 	checkClass(to, op.ResultClass())
 	if x.typ.width != 0 || to.width != 0 {
-		return t.convertOddWidth(op, x, to, flags)
+		return convertOddWidth(t.b, op, x, to, flags)
 	}
 	if to.shape.Bits() == 1 && (op == nir.F2U || op == nir.F2I) {
-		return t.lowestBit(t.b.Convert(op, x.Value, 8, flags))
+		return lowestBit(t.b, t.b.Convert(op, x.Value, 8, flags))
 	}
 	return t.b.Convert(op, x.Value, to.shape.Bits(), flags)
 }
@@ -59,7 +61,7 @@ func (t *translator) opBitcast(in spirv.Bitcast) {
 	case x.typ.kind == typePointer && typ.kind == typePointer && x.typ.mode != typ.mode && (x.typ.mode|typ.mode)&nir.ModeGeneric != 0:
 		t.bindAs(t.b.DerefConvert(t.asDeref(x), typ.mode), typ)
 	case x.typ.width != 0 || typ.width != 0:
-		t.bindAs(t.bitcastOddWidth(x, typ), typ)
+		t.bindAs(bitcastOddWidth(t.b, x, typ), typ)
 	default:
 		t.bindAs(t.b.Bitcast(x.Value, typ.shape.Bits()), typ)
 	}

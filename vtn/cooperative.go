@@ -14,7 +14,9 @@ func (t *spvType) isCooperative() bool { return t.decl.Op() == spirv.OpTypeCoope
 
 func (d *declarer) opTypeCooperativeMatrixKHR(in spirv.TypeCooperativeMatrixKHR) {
 	const most = 1 << 12
-	elem, rows, columns := d.dataType(in.ComponentType()), d.constUint(in.Rows()), d.constUint(in.Columns())
+	elem := d.dataType(in.ComponentType())
+	rows := d.constUint(in.Rows())
+	columns := d.constUint(in.Columns())
 	if !elem.isNumber() || rows == 0 || columns == 0 {
 		panic(invalidf("a cooperative matrix cannot have %d by %d elements of %s", rows, columns, elem))
 	}
@@ -96,7 +98,7 @@ func (t *translator) opCooperativeMatrixGetElementCoordINTEL(in spirv.Cooperativ
 func (t *translator) filler(id spirv.ID, elem *spvType) operand {
 	x := t.operand(id)
 	if x.typ.kind == typePointer {
-		return operand{t.b.Load(t.derefOf(x, elem.nir)), elem}
+		return operand{t.b.Load(derefOf(t.b, x, elem.nir)), elem}
 	}
 	return x
 }
@@ -110,11 +112,11 @@ func (t *translator) eachElement(typ *spvType, srcs []operand, compute func(elem
 		for n, src := range srcs {
 			elements[n] = src
 			if src.typ.isCooperative() && src.typ.length() == typ.length() {
-				p := t.element(place(src), i)
-				elements[n] = operand{t.loadValue(p, memoryAccess{}), p.typ}
+				p := place(src).element(b, i)
+				elements[n] = operand{p.load(b, memoryAccess{}), p.typ}
 			}
 		}
-		t.storeValue(t.element(result, i), compute(elements), memoryAccess{})
+		result.element(b, i).store(b, compute(elements), memoryAccess{})
 	})
 	t.bindAs(result.Value, typ)
 }
@@ -132,8 +134,13 @@ func (t *translator) scaleCooperative(matrix, scalar spirv.ID) {
 
 func (t *translator) opCooperativeMatrixMulAddKHR(in spirv.CooperativeMatrixMulAddKHR) {
 	b, typ := t.b, t.resultType()
-	x, y, z := t.operand(in.A()), t.operand(in.B()), t.operand(in.C())
-	d, dx, dy, dz := t.dealing(typ), t.dealing(x.typ), t.dealing(y.typ), t.dealing(z.typ)
+	x := t.operand(in.A())
+	y := t.operand(in.B())
+	z := t.operand(in.C())
+	d := t.dealing(typ)
+	dx := t.dealing(x.typ)
+	dy := t.dealing(y.typ)
+	dz := t.dealing(z.typ)
 	if dx.rows != d.rows || dy.columns != d.columns || dx.columns != dy.rows || dz.rows != d.rows || dz.columns != d.columns ||
 		dx.scope != d.scope || dy.scope != d.scope || dz.scope != d.scope {
 		panic(invalidf("the sizes or scopes of the matrices do not fit"))

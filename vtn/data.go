@@ -88,7 +88,8 @@ func (s *scope) extent(g global, t *nir.Type, known map[uint32]int64) int64 {
 	for i, part := range s.members[g.at] {
 		partType, offset := partLayout(t, i)
 		n := s.extent(part, partType, known)
-		if sum = min(sum+max(n, 1), most); n > 0 {
+		sum = min(sum+max(n, 1), most)
+		if n > 0 {
 			end = max(end, min(offset+n, most))
 		}
 	}

@@ -19,7 +19,7 @@ func (t *translator) debugPrintf(in spirv.ExtInst) {
 	}
 	format, args := t.text(ids[0]), ids[1:]
 	t.spendOnStrings(len(format))
-	p := printfBuilder{Builder: t.b, t: t}
+	p := printfBuilder{Builder: t.b, scope: t.scope}
 	var r printfRecord
 	r.addString(format)
 	for conversion := range printf.Conversions(format) {
@@ -31,7 +31,7 @@ func (t *translator) debugPrintf(in spirv.ExtInst) {
 			t.spendOnStrings(len(text))
 			r.add(t.b.ImmAddress(r.addString(text)), nir.IntType(t.pointerBits))
 		} else {
-			arg := t.widened(t.operand(args[0]))
+			arg := widenBFloat(t.b, t.operand(args[0]))
 			checkPlain(arg.typ)
 			p.addArgument(&r, arg, conversion.Verb)
 		}

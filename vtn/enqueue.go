@@ -37,22 +37,23 @@ func (t *translator) object(id spirv.ID) operand {
 	if typ == nil {
 		panic(unsupportedf("%s does not say what it points to", t.describe(id)))
 	}
-	if x = (operand{t.derefOf(x, typ.nir), typ}); !typ.isAggregate() {
-		x.Value = t.loadValue(place(x), memoryAccess{})
+	x = operand{derefOf(t.b, x, typ.nir), typ}
+	if !typ.isAggregate() {
+		x.Value = place(x).load(t.b, memoryAccess{})
 	}
 	return x
 }
 
-// sizes returns one size, or an array of up to three, as a vector.
-func (t *translator) sizes(x operand) nir.Value {
+// rangeSizes returns one size, or an array of up to three, as a vector.
+func rangeSizes(b *nir.Builder, x operand) nir.Value {
 	if !x.typ.isAggregate() {
-		return t.b.U2U(x.Value, t.pointerBits)
+		return b.U2U(x.Value, b.Func().PointerBits())
 	}
 	if x.typ.kind != typeArray || x.typ.length() > 3 {
 		panic(invalidf("a %s is not the sizes of a range", x.typ))
 	}
-	return t.b.Gather(int(x.typ.length()), func(i int) nir.Value {
-		return t.b.U2U(t.loadValue(t.part(place(x), int64(i)), memoryAccess{}), t.pointerBits)
+	return b.Gather(int(x.typ.length()), func(i int) nir.Value {
+		return b.U2U(place(x).part(b, int64(i)).load(b, memoryAccess{}), b.Func().PointerBits())
 	})
 }
 
@@ -74,7 +75,7 @@ func (t *translator) opBuildNDRange(in spirv.BuildNDRange) {
 		if member == rangeDims {
 			continue
 		}
-		sizes, array := t.sizes(t.object(id)), t.part(result, int64(member))
+		sizes, array := rangeSizes(b, t.object(id)), result.part(b, int64(member))
 		if member == rangeGlobal {
 			dims = sizes.Lanes()
 		}
@@ -83,10 +84,10 @@ func (t *translator) opBuildNDRange(in spirv.BuildNDRange) {
 			if dim < sizes.Lanes() {
 				size = sizes.Lane(dim)
 			}
-			t.storeValue(t.part(array, int64(dim)), size, memoryAccess{})
+			array.part(b, int64(dim)).store(b, size, memoryAccess{})
 		}
 	}
-	t.storeValue(t.part(result, rangeDims), b.Imm32(dims), memoryAccess{})
+	result.part(b, rangeDims).store(b, b.Imm32(dims), memoryAccess{})
 	t.bind(result.Value)
 }
 
@@ -97,8 +98,8 @@ func (t *translator) ndRange(id spirv.ID) ndRange {
 	if r.typ.kind != typeStruct {
 		panic(invalidf("a %s is not a range", r.typ))
 	}
-	sizes := func(member int64) nir.Value { return t.sizes(operand(t.part(r, member))) }
-	return ndRange{t.loadValue(t.part(r, rangeDims), memoryAccess{}), sizes(rangeOffset), sizes(rangeGlobal), sizes(rangeLocal)}
+	sizes := func(member int64) nir.Value { return rangeSizes(t.b, operand(r.part(t.b, member))) }
+	return ndRange{r.part(t.b, rangeDims).load(t.b, memoryAccess{}), sizes(rangeOffset), sizes(rangeGlobal), sizes(rangeLocal)}
 }
 
 func (t *translator) isNonNull(pointer spirv.ID) nir.Value {
@@ -109,7 +110,7 @@ func (t *translator) opEnqueueKernel(in spirv.EnqueueKernel) {
 	invoke, r := t.function(in.Invoke()), t.ndRange(in.NDRange())
 	var localSizes []nir.Value
 	for _, id := range in.LocalSize() {
-		localSizes = append(localSizes, t.sizes(t.object(id)))
+		localSizes = append(localSizes, rangeSizes(t.b, t.object(id)))
 	}
 	if len(invoke.Params) != 1+len(localSizes) || invoke.Result != nil {
 		panic(invalidf("%q does not take a block and %d pointers to local memory", invoke.Name, len(localSizes)))
@@ -135,32 +136,34 @@ func (t *translator) opGetKernelPreferredWorkGroupSizeMultiple(in spirv.GetKerne
 }
 
 func (t *translator) opGetKernelMaxNumSubgroups(in spirv.GetKernelMaxNumSubgroups) {
-	t.defineCount(t.maxSubgroups(t.function(in.Invoke())))
+	t.defineCount(maxSubgroups(t.b, t.function(in.Invoke())))
 }
 
-func (t *translator) maxSubgroups(invoke *nir.Func) nir.Value {
-	return t.b.UDiv(t.b.KernelMaxWorkgroupSize(invoke), t.b.KernelSubgroupSize(invoke))
+func maxSubgroups(b *nir.Builder, invoke *nir.Func) nir.Value {
+	return b.UDiv(b.KernelMaxWorkgroupSize(invoke), b.KernelSubgroupSize(invoke))
 }
 
 func (t *translator) opGetKernelLocalSizeForSubgroupCount(in spirv.GetKernelLocalSizeForSubgroupCount) {
-	b, invoke, count := t.b, t.function(in.Invoke()), t.count(in.SubgroupCount())
-	t.defineCount(b.BCSel(b.UGe(t.maxSubgroups(invoke), count), b.IMul(count, b.KernelSubgroupSize(invoke)), b.Imm32(0)))
+	b := t.b
+	invoke := t.function(in.Invoke())
+	count := t.count(in.SubgroupCount())
+	t.defineCount(b.BCSel(b.UGe(maxSubgroups(b, invoke), count), b.IMul(count, b.KernelSubgroupSize(invoke)), b.Imm32(0)))
 }
 
 func (t *translator) opGetKernelNDrangeSubGroupCount(in spirv.GetKernelNDrangeSubGroupCount) {
-	t.defineCount(t.subgroupCount(t.function(in.Invoke()), t.ndRange(in.NDRange())))
+	t.defineCount(subgroupCount(t.b, t.function(in.Invoke()), t.ndRange(in.NDRange())))
 }
 
-func (t *translator) subgroupCount(invoke *nir.Func, r ndRange) nir.Value {
-	return divideUp(t.b, t.b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), t.b.KernelSubgroupSize(invoke))
+func subgroupCount(b *nir.Builder, invoke *nir.Func, r ndRange) nir.Value {
+	return divideUp(b, b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), b.KernelSubgroupSize(invoke))
 }
 
 func (t *translator) opGetKernelNDrangeMaxSubGroupSize(in spirv.GetKernelNDrangeMaxSubGroupSize) {
-	t.defineCount(t.largestSubgroup(t.function(in.Invoke()), t.ndRange(in.NDRange())))
+	t.defineCount(largestSubgroup(t.b, t.function(in.Invoke()), t.ndRange(in.NDRange())))
 }
 
-func (t *translator) largestSubgroup(invoke *nir.Func, r ndRange) nir.Value {
-	return t.b.UMin(t.b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), t.b.KernelSubgroupSize(invoke))
+func largestSubgroup(b *nir.Builder, invoke *nir.Func, r ndRange) nir.Value {
+	return b.UMin(b.KernelWorkgroupSize(r.dims, r.global, r.local, invoke), b.KernelSubgroupSize(invoke))
 }
 
 func divideUp(b *nir.Builder, n, by nir.Value) nir.Value {

@@ -36,7 +36,8 @@ func (s *scope) selectEntries() (selected []entryPoint, err error) {
 		at = other.offset
 		panic(unsupportedf("%q is a %s entry point, and only compute ones can be translated%s", other.name, other.model, hint))
 	}
-	if at = 0; s.options.Entry != "" && selected == nil {
+	at = 0
+	if s.options.Entry != "" && selected == nil {
 		panic(invalidf("the module has no entry point %q%s", s.options.Entry, diag.Hint(s.options.Entry, s.Entries())))
 	}
 	return selected, nil
@@ -63,7 +64,9 @@ func (s *scope) declareKernels(entries []entryPoint, shader *nir.Shader) (jobs [
 			s.spend(perArgument * int64(len(k.args)))
 		}
 		entry := k.entry
-		entry.Name, entry.Func, entry.Args = e.name, k.f, k.args
+		entry.Name = e.name
+		entry.Func = k.f
+		entry.Args = k.args
 		entry.Initializer = entry.Initializer || e.isConstructor()
 		entry.Vulkan = e.model == spirv.ExecutionModelGLCompute
 		shader.Entries = append(shader.Entries, &entry)

@@ -101,7 +101,8 @@ func (s *scope) declareFunction(fn *function, arena *nir.Arena) *nir.Func {
 	}
 
 	byReference := nir.PointerType(nir.ModeFunction, s.pointerBits)
-	if f.Result = signature.elem.nir; signature.elem.isAggregate() {
+	f.Result = signature.elem.nir
+	if signature.elem.isAggregate() {
 		f.Result, f.Params = nil, append(f.Params, nir.Param{Name: "result", Type: byReference})
 	}
 	var room [8]spirv.ID

@@ -62,7 +62,7 @@ func (t *translator) combine(in spirv.GroupNonUniformIAdd, op nir.Op, x nir.Valu
 		return t.collectPartitioned(within, op, x, t.value(subset))
 	}
 	if in.Operation() != spirv.GroupOperationClusteredReduce {
-		return t.collect(in.Operation(), scope, op, x)
+		return collect(t.b, in.Operation(), scope, op, x)
 	}
 	size, ok := in.ClusterSize()
 	if !ok {
@@ -71,14 +71,14 @@ func (t *translator) combine(in spirv.GroupNonUniformIAdd, op nir.Op, x nir.Valu
 	return t.b.GroupReduce(x, scope, op, t.clusterSize(size))
 }
 
-func (t *translator) collect(operation spirv.GroupOperation, scope nir.Scope, op nir.Op, x nir.Value) nir.Value {
+func collect(b *nir.Builder, operation spirv.GroupOperation, scope nir.Scope, op nir.Op, x nir.Value) nir.Value {
 	switch operation {
 	case spirv.GroupOperationReduce:
-		return t.b.GroupReduce(x, scope, op, 0)
+		return b.GroupReduce(x, scope, op, 0)
 	case spirv.GroupOperationInclusiveScan:
-		return t.b.InclusiveScan(x, scope, op)
+		return b.InclusiveScan(x, scope, op)
 	case spirv.GroupOperationExclusiveScan:
-		return t.b.ExclusiveScan(x, scope, op)
+		return b.ExclusiveScan(x, scope, op)
 	}
 	panic(unsupportedf("the group operation %s cannot be translated", operation))
 }
@@ -141,19 +141,19 @@ var allEquals = [...]spirv.Op{spirv.OpGroupNonUniformAllEqual, spirv.OpSubgroupA
 
 func (t *translator) allEqual(in spirv.Inst) {
 	scope, ids := t.groupOperands(in, 1)
-	x := t.widened(t.operand(ids[0]))
+	x := widenBFloat(t.b, t.operand(ids[0]))
 	checkPlain(x.typ)
-	same := t.equalsAllLanes(x, t.b.ReadFirstInvocation(x.Value, scope))
+	same := equalsAllLanes(t.b, x, t.b.ReadFirstInvocation(x.Value, scope))
 	t.defineTruth(t.b.GroupReduce(same, scope, nir.IAnd, 0))
 }
 
 // equalsAllLanes compares x with another value of its type.
-func (t *translator) equalsAllLanes(x operand, other nir.Value) nir.Value {
+func equalsAllLanes(b *nir.Builder, x operand, other nir.Value) nir.Value {
 	equal := nir.IEq
 	if x.typ.scalar().kind == typeFloat {
 		equal = nir.FEq
 	}
-	return t.b.Reduce(nir.IAnd, t.b.ALU(equal, x.Value, other))
+	return b.Reduce(nir.IAnd, b.ALU(equal, x.Value, other))
 }
 
 func (t *translator) opGroupNonUniformElect(in spirv.GroupNonUniformElect) {

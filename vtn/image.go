@@ -18,7 +18,7 @@ func (t *translator) texelCoordinate(im imageValue, id, offset spirv.ID) nir.Val
 	if offset == 0 {
 		return coord
 	}
-	return t.b.IAdd(coord, t.zeroPadded(t.intCoordinates(offset, axes), lanes))
+	return t.b.IAdd(coord, zeroPadded(t.b, t.intCoordinates(offset, axes), lanes))
 }
 
 // defineColor makes the result as many lanes of a color as its type has.
@@ -39,10 +39,12 @@ func (t *translator) loadTexel(im imageValue, coord spirv.ID, o imageOperands) {
 }
 
 func (t *translator) opImageWrite(in spirv.ImageWrite) {
-	im, color, o := t.image(in.Image()), t.operand(in.Texel()), readImageOperands(spirv.Inst(in).Operands()[3:], texelOperands)
+	im := t.image(in.Image())
+	color := t.operand(in.Texel())
+	o := readImageOperands(spirv.Inst(in).Operands()[3:], texelOperands)
 	texel := o.texel(im, color.typ)
 	t.b.ImageStore(im.Value, t.texelCoordinate(im, in.Coordinate(), o.offset), t.intCoordinates(o.sample, 1), t.intCoordinates(o.lod, 1),
-		t.zeroPadded(color.Value, 4), im.dim, im.array, im.format, texel, o.access(im))
+		zeroPadded(t.b, color.Value, 4), im.dim, im.array, im.format, texel, o.access(im))
 }
 
 // samplePosition returns the coordinate id as floats, and the offset in texels.

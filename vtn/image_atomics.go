@@ -80,7 +80,9 @@ func (t *translator) redirectToTexel(v nir.Value, texels texelPointers) {
 // take replaces v, whose i'th source points to the texel.
 func (p texelPointer) take(v nir.Value, i int) {
 	b, im := nir.Before(v), p.image
-	scope, semantics, modes := v.MemoryScope(), v.Semantics(), v.MemoryModes()
+	scope := v.MemoryScope()
+	semantics := v.Semantics()
+	modes := v.MemoryModes()
 	switch op := v.Op(); {
 	case i == 0 && op == nir.DerefAtomicLoad:
 		v.ReplaceWith(b.ImageAtomicLoad(v.Bits(), im.Value, p.coord, p.sample, im.dim, im.array, im.format, scope, semantics, modes))

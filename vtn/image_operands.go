@@ -41,7 +41,9 @@ func readImageOperands(words []uint32, allowed spirv.ImageOperands) (o imageOper
 		id, words = spirv.ID(words[0]), words[1:]
 		return id
 	}
-	o.lod, o.ddx, o.ddy = next(spirv.ImageOperandsLod), next(spirv.ImageOperandsGrad), next(spirv.ImageOperandsGrad)
+	o.lod = next(spirv.ImageOperandsLod)
+	o.ddx = next(spirv.ImageOperandsGrad)
+	o.ddy = next(spirv.ImageOperandsGrad)
 	o.offset, o.sample = next(offsetOperands), next(spirv.ImageOperandsSample)
 	return o
 }
@@ -115,9 +117,9 @@ func (t *translator) floatCoordinates(id spirv.ID, n int) nir.Value {
 }
 
 // zeroPadded returns x with zeros after it, up to n lanes.
-func (t *translator) zeroPadded(x nir.Value, n int) nir.Value {
+func zeroPadded(b *nir.Builder, x nir.Value, n int) nir.Value {
 	if x.Lanes() == n {
 		return x
 	}
-	return t.b.Vec(x, t.b.Zero(nir.ShapeOf(x.Bits(), n-x.Lanes())))
+	return b.Vec(x, b.Zero(nir.ShapeOf(x.Bits(), n-x.Lanes())))
 }

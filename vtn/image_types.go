@@ -145,7 +145,8 @@ func (t *translator) newImage(handle nir.Value, in spirv.TypeImage) imageValue {
 		format: nir.ImageFormat(in.ImageFormat()), integers: nir.TexelInteger,
 	}
 	if channel := t.typeOf(in.SampledType()); channel.kind == typeInt && !t.kernel {
-		if im.integers = nir.TexelUnsigned; spirv.TypeInt(channel.decl).Signedness() != 0 {
+		im.integers = nir.TexelUnsigned
+		if spirv.TypeInt(channel.decl).Signedness() != 0 {
 			im.integers = nir.TexelSigned
 		}
 	}
@@ -162,7 +163,8 @@ func (t *translator) image(id spirv.ID) imageValue {
 
 func (t *translator) sampledImage(id spirv.ID) (im imageValue, sampler nir.Value) {
 	x := t.handleOf(id, spirv.OpTypeSampledImage)
-	if im = t.newImage(x.Lane(0), t.imageType(spirv.TypeSampledImage(x.typ.decl).ImageType())); im.dim == nir.ImageDimBuffer {
+	im = t.newImage(x.Lane(0), t.imageType(spirv.TypeSampledImage(x.typ.decl).ImageType()))
+	if im.dim == nir.ImageDimBuffer {
 		panic(invalidf("a sampler cannot read a buffer image"))
 	}
 	return im, x.Lane(1)

@@ -109,11 +109,11 @@ func (c importedCall) addressSpace() bool {
 	}
 	switch b := c.b; {
 	case c.Name == "__to_global":
-		c.define(c.toSpace(c.pointer(c.args[0]), nir.ModeGlobal))
+		c.define(toSpace(c.b, c.pointer(c.args[0]), nir.ModeGlobal))
 	case c.Name == "__to_local":
-		c.define(c.toSpace(c.pointer(c.args[0]), nir.ModeShared))
+		c.define(toSpace(c.b, c.pointer(c.args[0]), nir.ModeShared))
 	case c.Name == "__to_private":
-		c.define(c.toSpace(c.pointer(c.args[0]), nir.ModeFunction))
+		c.define(toSpace(c.b, c.pointer(c.args[0]), nir.ModeFunction))
 	case c.Name == "get_fence" && len(c.Params) == 1 && c.Params[0].Space == clc.Generic:
 		c.define(b.BCSel(b.DerefModeIs(c.pointer(c.args[0]), nir.ModeShared), b.Imm32(localFence), b.Imm32(globalFence)))
 	default:

@@ -81,7 +81,7 @@ func (c importedCall) queryImage(query string) bool {
 	case "array_size":
 		c.defineCount(size().Lane(axes))
 	case "dim":
-		c.defineCount(c.zeroPadded(size().Slice(0, axes), c.resultShape().Lanes()))
+		c.defineCount(zeroPadded(b, size().Slice(0, axes), c.resultShape().Lanes()))
 	default:
 		return false
 	}

@@ -57,9 +57,9 @@ func (c importedCall) kernelQuery() bool {
 	case c.Name == "__get_kernel_preferred_work_group_size_multiple_impl" && plain:
 		c.defineCount(c.b.KernelSubgroupSize(c.soleBlock()))
 	case c.Name == "__get_kernel_sub_group_count_for_ndrange_impl" && ranged:
-		c.defineCount(c.subgroupCount(c.soleBlock(), c.ndRangeAt(c.args[0])))
+		c.defineCount(subgroupCount(c.b, c.soleBlock(), c.ndRangeAt(c.args[0])))
 	case c.Name == "__get_kernel_max_sub_group_size_for_ndrange_impl" && ranged:
-		c.defineCount(c.largestSubgroup(c.soleBlock(), c.ndRangeAt(c.args[0])))
+		c.defineCount(largestSubgroup(c.b, c.soleBlock(), c.ndRangeAt(c.args[0])))
 	default:
 		return false
 	}

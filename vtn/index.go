@@ -39,11 +39,13 @@ func (m *Module) index() (err error) {
 		}
 		x.at += len(in)
 	}
-	if x.at = 0; m.pointerBits == 0 {
+	x.at = 0
+	if m.pointerBits == 0 {
 		panic(invalidf("the module has no OpMemoryModel: it may be cut off"))
 	}
 	for _, e := range m.entries {
-		if x.at = e.offset; m.functionIndex(e.fn) < 0 {
+		x.at = e.offset
+		if m.functionIndex(e.fn) < 0 {
 			panic(invalidf("the entry point %q names no function: the module may be cut off", e.name))
 		}
 	}
@@ -91,7 +93,8 @@ func (x *indexer) function(head spirv.Inst) spirv.Inst {
 	}
 	words, block := x.binary.Words, &blockRange{} // the parameters belong to no block
 	for at, n := x.at+len(head), 0; at < len(words); at += n {
-		if n = int(words[at] >> 16); n == 0 || n > len(words)-at {
+		n = int(words[at] >> 16)
+		if n == 0 || n > len(words)-at {
 			x.at = at
 			panic(x.malformed())
 		}
@@ -101,7 +104,9 @@ func (x *indexer) function(head spirv.Inst) spirv.Inst {
 			x.blocks = append(x.blocks, blockRange{uint32(at), uint32(at)})
 			block = &x.blocks[len(x.blocks)-1]
 		case spirv.OpFunctionEnd:
-			x.at, fn.end, fn.endBlock = at, uint32(at), uint32(len(x.blocks))
+			x.at = at
+			fn.end = uint32(at)
+			fn.endBlock = uint32(len(x.blocks))
 			x.functions = append(x.functions, fn)
 			return x.read()
 		default:

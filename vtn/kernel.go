@@ -53,7 +53,8 @@ func (s *scope) kernelArg(v *nir.Variable, id spirv.ID, t *spvType) nir.Arg {
 		v.Type = object.nir
 	}
 	s.decorateVariable(v, id)
-	if v.Linkage = nir.Internal; object != nil || t.kind != typePointer {
+	v.Linkage = nir.Internal
+	if object != nil || t.kind != typePointer {
 		v.Access |= opaqueAccess(t)
 		return arg
 	}
@@ -122,7 +123,7 @@ func (t *translator) bindArguments(k *kernel, signature *spvType) {
 		if object := t.passedByValue(id, typ); object != nil {
 			value = t.privateCopy(id, place{value, object}, typ.mode)
 		} else if !typ.isAggregate() {
-			value = t.loadValue(place{value, typ}, memoryAccess{})
+			value = place{value, typ}.load(t.b, memoryAccess{})
 		}
 		t.set(id, value, typ)
 	}

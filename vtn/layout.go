@@ -34,7 +34,9 @@ func (d *declarer) explicitLayout(id spirv.ID, members []*spvType, fields []nir.
 		}
 		switch dec.kind {
 		case spirv.DecorationOffset:
-			fields[i].Offset, layouts[i].placed, explicit = int64(dec.param()), true, true
+			fields[i].Offset = int64(dec.param())
+			layouts[i].placed = true
+			explicit = true
 		case spirv.DecorationMatrixStride:
 			layouts[i].matrixStride = int64(dec.param())
 		case spirv.DecorationRowMajor:
@@ -100,7 +102,9 @@ func withMatrixStride(t *spvType, stride int64, rowMajor bool) *spvType {
 	case t.kind != typeMatrix:
 		panic(invalidf("a %s cannot have a MatrixStride", t))
 	case rowMajor:
-		scalar, rows, column := t.elem.elem.nir, t.elem.length(), *t.elem
+		scalar := t.elem.elem.nir
+		rows := t.elem.length()
+		column := *t.elem
 		column.strided, column.nir = true, nir.ArrayType(scalar, rows, stride)
 		strided.rowMajor, strided.elem = true, &column
 		strided.nir = nir.ArrayType(nir.ArrayType(scalar, t.length(), 0), rows, stride)
@@ -120,8 +124,7 @@ type place struct {
 }
 
 // element returns the element of an array, column of a matrix or lane of a vector in memory.
-func (t *translator) element(p place, index nir.Value) place {
-	b := t.b
+func (p place) element(b *nir.Builder, index nir.Value) place {
 	switch {
 	case p.typ.rowMajor:
 		first := b.DerefArray(b.DerefArray(p.Value, b.ImmAddress(0)), index)
@@ -135,12 +138,12 @@ func (t *translator) element(p place, index nir.Value) place {
 }
 
 // part returns the i'th member or element of a composite in memory.
-func (t *translator) part(p place, i int64) place {
+func (p place) part(b *nir.Builder, i int64) place {
 	if i < 0 || i >= p.typ.length() {
 		panic(invalidf("a %s has no part %d", p.typ, i))
 	}
 	if p.typ.kind == typeStruct {
-		return place{t.b.DerefStruct(p.Value, int(i)), p.typ.members[i]}
+		return place{b.DerefStruct(p.Value, int(i)), p.typ.members[i]}
 	}
-	return t.element(p, t.b.ImmAddress(i))
+	return p.element(b, b.ImmAddress(i))
 }

@@ -62,16 +62,16 @@ func (t *translator) copyParts(dst, src place, to, from memoryAccess) {
 	case dst.typ.kind != src.typ.kind || n != src.typ.length():
 		panic(invalidf("a %s cannot be copied to a %s", src.typ, dst.typ))
 	case !dst.typ.isAggregate():
-		t.storeValue(dst, t.loadValue(src, from), to)
+		dst.store(t.b, src.load(t.b, from), to)
 	case t.copiesWhole(dst, src):
 		t.b.CopyDeref(dst.Value, src.Value, to.access, to.align, from.access, from.align)
 	case dst.typ.kind == typeArray && (t.kernel || max(n, dst.typ.nir.Size()) > mostUnrolledBytes):
 		t.b.For(t.b.ImmAddress(0), t.b.ImmAddress(n), t.b.ImmAddress(1), func(i nir.Value) {
-			t.copyParts(t.element(dst, i), t.element(src, i), t.accessOfPart(to, dst, 0), t.accessOfPart(from, src, 0))
+			t.copyParts(dst.element(t.b, i), src.element(t.b, i), t.accessOfPart(to, dst, 0), t.accessOfPart(from, src, 0))
 		})
 	default:
 		for i := range n {
-			t.copyParts(t.part(dst, i), t.part(src, i), t.accessOfPart(to, dst, i), t.accessOfPart(from, src, i))
+			t.copyParts(dst.part(t.b, i), src.part(t.b, i), t.accessOfPart(to, dst, i), t.accessOfPart(from, src, i))
 		}
 	}
 }

@@ -58,7 +58,8 @@ func (s *scope) complete(ctx context.Context, i int) (f *nir.Func, err error) {
 	defer s.catch(&err, new(int(s.functions[i].start)))
 	f = s.reach(i, nil)
 	for err == nil && (len(s.reached) > 0 || s.initialized < len(s.variables)) {
-		if err = s.buildReached(ctx, nil); err == nil {
+		err = s.buildReached(ctx, nil)
+		if err == nil {
 			err = s.initializeVariables()
 		}
 	}

@@ -29,7 +29,9 @@ func (t *localTable) reset(words uint32) {
 	if cap(t.byLowBits) < size {
 		t.byLowBits = make([]uint32, size)
 	}
-	t.all, t.byLowBits, t.clashes = t.all[:0], t.byLowBits[:size], nil
+	t.all = t.all[:0]
+	t.byLowBits = t.byLowBits[:size]
+	t.clashes = nil
 }
 
 // find returns the entry of id, or nil.

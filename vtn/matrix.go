@@ -25,7 +25,7 @@ func (t *translator) columnsOf(id spirv.ID) columnMatrix {
 	if x.typ.kind != typeMatrix {
 		panic(invalidf("%s is a %s, not a matrix", t.describe(id), x.typ))
 	}
-	return newColumnMatrix(int(x.typ.length()), func(i int) nir.Value { return t.loadValue(t.part(place(x), int64(i)), memoryAccess{}) })
+	return newColumnMatrix(int(x.typ.length()), func(i int) nir.Value { return place(x).part(t.b, int64(i)).load(t.b, memoryAccess{}) })
 }
 
 func (t *translator) defineColumns(m columnMatrix) {
@@ -35,7 +35,7 @@ func (t *translator) defineColumns(m columnMatrix) {
 	}
 	result := t.temporary("", typ)
 	for i, column := range m {
-		t.storeValue(t.part(result, int64(i)), column, memoryAccess{})
+		result.part(t.b, int64(i)).store(t.b, column, memoryAccess{})
 	}
 	t.bindAs(result.Value, typ)
 }

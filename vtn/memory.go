@@ -68,7 +68,7 @@ func (t *translator) accessed(id spirv.ID, typ *spvType, a *memoryAccess) place 
 			a.align = scalarAlign(typ.nir)
 		}
 	}
-	return place{t.derefOf(p, typ.nir), typ}
+	return place{derefOf(t.b, p, typ.nir), typ}
 }
 
 func (t *translator) opLoad(in spirv.Load) {
@@ -110,7 +110,7 @@ func (t *translator) load(src place, typ *spvType, a memoryAccess) nir.Value {
 		if src.typ.width != typ.width {
 			panic(invalidf("a %s cannot be loaded as a %s", src.typ, typ))
 		}
-		return t.loadValue(src, a)
+		return src.load(t.b, a)
 	}
 	own := t.temporary("", typ)
 	t.copyParts(own, src, memoryAccess{}, a)
@@ -124,7 +124,7 @@ func (t *translator) store(dst place, object operand, a memoryAccess) {
 	case dst.typ.isAggregate() || dst.typ.width != object.typ.width:
 		panic(invalidf("a %s cannot be stored as a %s", object.typ, dst.typ))
 	default:
-		t.storeValue(dst, object.Value, a)
+		dst.store(t.b, object.Value, a)
 	}
 }
 
@@ -133,37 +133,38 @@ func (t *translator) copyOf(src place) place {
 	return place{t.load(src, src.typ, memoryAccess{}), src.typ}
 }
 
-// loadValue reads anything but an aggregate.
-func (t *translator) loadValue(src place, a memoryAccess) nir.Value {
+// load reads anything but an aggregate.
+func (p place) load(b *nir.Builder, a memoryAccess) nir.Value {
 	switch {
-	case src.typ.width != 0:
-		return t.loadOddWidth(src, a)
-	case src.typ.strided && !src.typ.isAggregate():
-		return t.b.Gather(src.typ.shape.Lanes(), func(i int) nir.Value {
-			return t.b.LoadDeref(t.part(src, int64(i)).Value, a.access, 0)
+	case p.typ.width != 0:
+		return p.loadOddWidth(b, a)
+	case p.typ.strided && !p.typ.isAggregate():
+		return b.Gather(p.typ.shape.Lanes(), func(i int) nir.Value {
+			return b.LoadDeref(p.part(b, int64(i)).Value, a.access, 0)
 		})
 	}
-	return t.b.LoadDeref(src.Value, a.access, a.align)
+	return b.LoadDeref(p.Value, a.access, a.align)
 }
 
-func (t *translator) storeValue(dst place, value nir.Value, a memoryAccess) {
+func (p place) store(b *nir.Builder, value nir.Value, a memoryAccess) {
 	switch {
-	case value.Shape() != dst.typ.shape:
-		panic(invalidf("a value of %s bits cannot be stored as a %s", value.Shape(), dst.typ))
-	case dst.typ.width != 0:
-		t.storeOddWidth(dst, value, a)
-	case dst.typ.strided:
+	case value.Shape() != p.typ.shape:
+		panic(invalidf("a value of %s bits cannot be stored as a %s", value.Shape(), p.typ))
+	case p.typ.width != 0:
+		p.storeOddWidth(b, value, a)
+	case p.typ.strided:
 		for i := range value.Lanes() {
-			t.b.StoreDeref(t.part(dst, int64(i)).Value, value.Lane(i), a.access, 0)
+			b.StoreDeref(p.part(b, int64(i)).Value, value.Lane(i), a.access, 0)
 		}
 	default:
-		t.b.StoreDeref(dst.Value, value, a.access, a.align)
+		b.StoreDeref(p.Value, value, a.access, a.align)
 	}
 }
 
 // copyAccess decodes the memory operands of a copy: one set for both sides, or one for each.
 func copyAccess(words []uint32) (to, from memoryAccess) {
-	if to, words = readAccess(words); len(words) == 0 {
+	to, words = readAccess(words)
+	if len(words) == 0 {
 		return to, to
 	}
 	from, _ = readAccess(words)
@@ -193,7 +194,7 @@ func (t *translator) opCopyMemorySized(in spirv.CopyMemorySized) {
 		return t.b.MemcpyDeref(dst, src, size, to.access, max(to.align, 1), from.access, max(from.align, 1))
 	}
 	if t.mayOverlap(dst, src, size) {
-		t.moveBytes(dst, src, size, to.access, from.access, copyApart)
+		moveBytes(t.b, dst, src, size, to.access, from.access, copyApart)
 	} else {
 		copyApart()
 	}

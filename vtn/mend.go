@@ -85,7 +85,9 @@ func (s *scope) byteOffsetChain(in spirv.Inst) (sum address, ok bool) {
 	if !s.fromLLVMBackEnd() || !isChain || len(ids) != 3 {
 		return sum, false
 	}
-	base, zero, offset := s.constant(ids[0]), s.constant(ids[1]), s.constant(ids[2])
+	base := s.constant(ids[0])
+	zero := s.constant(ids[1])
+	offset := s.constant(ids[2])
 	if base.kind != globalAddress || zero.typ.bits() != 32 || s.constUint(ids[1]) != 0 || offset.typ.bits() != s.pointerBits {
 		return sum, false
 	}

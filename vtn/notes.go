@@ -73,7 +73,8 @@ func (x *indexer) groupNotes(group spirv.ID, targets int) (offsets []uint32) {
 	for n := x.noteHeads.get(group); n != 0; n = x.notes[n-1].next {
 		offset := x.notes[n-1].offset
 		in := x.inst(offset)
-		if x.groupWork += int64(max(targets, 1)) * int64(1+len(in)/8); in.Op() != spirv.OpName { // each target reads a string anew
+		x.groupWork += int64(max(targets, 1)) * int64(1+len(in)/8)
+		if in.Op() != spirv.OpName { // each target reads a string anew
 			offsets = append(offsets, offset)
 		}
 	}

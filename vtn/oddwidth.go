@@ -27,80 +27,83 @@ func (t *spvType) bits() int {
 func (t *spvType) isWide() bool { return t.width > 64 }
 
 // wrapped clears the bits of v that lie beyond the width of typ.
-func (t *translator) wrapped(v nir.Value, typ *spvType) nir.Value {
+func wrapped(b *nir.Builder, v nir.Value, typ *spvType) nir.Value {
 	switch {
 	case typ.width == 0 || typ.width == 128:
 		return v
 	case typ.isWide():
 		halves := splitWide(v)
-		return t.joinWide(wide{halves.low, t.b.IAnd(halves.high, t.b.Const(64, lowBits(typ.bits()-64)))})
+		return wideMath{b}.join(wide{halves.low, b.IAnd(halves.high, b.Const(64, lowBits(typ.bits()-64)))})
 	}
-	return t.b.IAnd(v, t.b.Const(v.Bits(), lowBits(typ.bits())))
+	return b.IAnd(v, b.Const(v.Bits(), lowBits(typ.bits())))
 }
 
 // signExtended fills the bits of x that lie beyond its width with its sign.
-func (t *translator) signExtended(x operand) nir.Value {
+func signExtended(b *nir.Builder, x operand) nir.Value {
 	extend := func(v nir.Value, width int) nir.Value {
 		if width == v.Bits() {
 			return v
 		}
-		unused := t.b.Imm32(v.Bits() - width)
-		return t.b.IShr(t.b.IShl(v, unused), unused)
+		unused := b.Imm32(v.Bits() - width)
+		return b.IShr(b.IShl(v, unused), unused)
 	}
 	if !x.typ.isWide() {
 		return extend(x.Value, x.typ.bits())
 	}
 	halves := splitWide(x.Value)
-	return t.joinWide(wide{halves.low, extend(halves.high, x.typ.bits()-64)})
+	return wideMath{b}.join(wide{halves.low, extend(halves.high, x.typ.bits()-64)})
 }
 
 // fromUnsigned makes an integer of any width from one of a width that NIR has.
-func (t *translator) fromUnsigned(v nir.Value, to *spvType) nir.Value {
-	if v = t.b.U2U(v, to.shape.Bits()); to.isWide() {
-		return t.joinWide(wide{v, t.b.Zero(v.Shape())})
+func fromUnsigned(b *nir.Builder, v nir.Value, to *spvType) nir.Value {
+	v = b.U2U(v, to.shape.Bits())
+	if to.isWide() {
+		return wideMath{b}.join(wide{v, b.Zero(v.Shape())})
 	}
-	return t.wrapped(v, to)
+	return wrapped(b, v, to)
 }
 
-func (t *translator) oddWidthALU(rule *aluRule, result *spvType, srcs []operand) nir.Value {
+func oddWidthALU(b *nir.Builder, rule *aluRule, result *spvType, srcs []operand) nir.Value {
 	if rule.to.ResultClass() != nir.ClassBool && result.width != srcs[0].typ.width {
 		panic(invalidf("the result and the operands differ in width"))
 	}
-	t.b.Flags = 0 // what they promise is about another width
+	b.Flags = 0 // what they promise is about another width
 	values := make([]nir.Value, len(srcs))
 	for i, src := range srcs {
-		if values[i] = src.Value; rule.form&signed != 0 && (i == 0 || rule.form&shifts == 0) {
-			values[i] = t.signExtended(src)
+		values[i] = src.Value
+		if rule.form&signed != 0 && (i == 0 || rule.form&shifts == 0) {
+			values[i] = signExtended(b, src)
 		}
 	}
 	if srcs[0].typ.isWide() {
-		return t.wrapped(t.wideALU(rule.to, values), result)
+		return wrapped(b, wideMath{b}.alu(rule.to, values), result)
 	}
-	return t.wrapped(t.b.ALU(rule.to, values...), result)
+	return wrapped(b, b.ALU(rule.to, values...), result)
 }
 
-func (t *translator) convertOddWidth(op nir.Op, x operand, to *spvType, flags nir.Flags) nir.Value {
+func convertOddWidth(b *nir.Builder, op nir.Op, x operand, to *spvType, flags nir.Flags) nir.Value {
 	if flags&nir.Saturate != 0 || op == nir.I2U || op == nir.U2I {
 		panic(unsupportedf("a saturating conversion between %d and %d bits cannot be translated", x.typ.bits(), to.bits()))
 	}
 	v := x.Value
 	if op == nir.I2I || op == nir.I2F {
-		v = t.signExtended(x)
+		v = signExtended(b, x)
 	}
 	if x.typ.isWide() || to.isWide() {
-		return t.wrapped(t.convertWide(op, operand{v, x.typ}, to, flags), to)
+		return wrapped(b, wideMath{b}.convert(op, operand{v, x.typ}, to, flags), to)
 	}
-	return t.wrapped(t.b.Convert(op, v, to.shape.Bits(), flags), to)
+	return wrapped(b, b.Convert(op, v, to.shape.Bits(), flags), to)
 }
 
 // bitcastOddWidth regroups bits through the largest pieces that both types consist of.
-func (t *translator) bitcastOddWidth(x operand, to *spvType) nir.Value {
+func bitcastOddWidth(b *nir.Builder, x operand, to *spvType) nir.Value {
 	if int64(x.typ.bits())*x.typ.length() != int64(to.bits())*to.length() {
 		panic(invalidf("a bitcast changes the number of bits"))
 	}
 	piece := 64
 	for x.typ.bits()%piece != 0 || to.bits()%piece != 0 {
-		if piece /= 2; piece < 8 {
+		piece /= 2
+		if piece < 8 {
 			piece = 1
 		}
 	}
@@ -111,14 +114,14 @@ func (t *translator) bitcastOddWidth(x operand, to *spvType) nir.Value {
 			x.Value = x.Slice(1, x.Lanes())
 		}
 		for at := 0; at < width; at += piece {
-			pieces = append(pieces, t.pieceOf(lane, at, piece))
+			pieces = append(pieces, pieceOf(b, lane, at, piece))
 		}
 	}
 	widths := laneWidths(to)
-	return t.b.Gather(len(widths), func(i int) nir.Value {
+	return b.Gather(len(widths), func(i int) nir.Value {
 		own := pieces[:widths[i]/piece]
 		pieces = pieces[len(own):]
-		return t.joinPieces(own, piece, to.shape.Bits())
+		return joinPieces(b, own, piece, to.shape.Bits())
 	})
 }
 
@@ -126,7 +129,8 @@ func (t *translator) bitcastOddWidth(x operand, to *spvType) nir.Value {
 func laneWidths(typ *spvType) []int {
 	widths := make([]int, typ.shape.Lanes())
 	for i := range widths {
-		if widths[i] = min(typ.bits(), 64); typ.isWide() && i%2 == 1 {
+		widths[i] = min(typ.bits(), 64)
+		if typ.isWide() && i%2 == 1 {
 			widths[i] = typ.bits() - 64
 		}
 	}
@@ -134,16 +138,15 @@ func laneWidths(typ *spvType) []int {
 }
 
 // pieceOf returns width bits of lane, from the bit at on, in a 64-bit value.
-func (t *translator) pieceOf(lane nir.Value, at, width int) nir.Value {
-	b := t.b
+func pieceOf(b *nir.Builder, lane nir.Value, at, width int) nir.Value {
 	if lane.Bits() == 1 {
 		return b.B2I(lane, 64)
 	}
 	return b.IAnd(b.UShr(b.U2U(lane, 64), b.Imm32(at)), b.Const(64, lowBits(width)))
 }
 
-func (t *translator) joinPieces(pieces []nir.Value, width, bits int) nir.Value {
-	b, joined := t.b, pieces[0]
+func joinPieces(b *nir.Builder, pieces []nir.Value, width, bits int) nir.Value {
+	joined := pieces[0]
 	for i, piece := range pieces[1:] {
 		joined = b.IOr(joined, b.IShl(piece, b.Imm32((i+1)*width)))
 	}
@@ -155,7 +158,7 @@ func (t *translator) joinPieces(pieces []nir.Value, width, bits int) nir.Value {
 
 // oddWidthBytes returns p as the bytes that an access touches, as LLVM has it, if these are fewer
 // than its container's. The rest may belong to a neighbour.
-func (t *translator) oddWidthBytes(p place) (bytes nir.Value, partial bool) {
+func (p place) oddWidthBytes(b *nir.Builder) (bytes nir.Value, partial bool) {
 	n := (p.typ.bits() + 7) / 8
 	if p.typ.length() > 1 && p.typ.bits() != 128 && p.Mode() != nir.ModeFunction {
 		panic(unsupportedf("a vector of %d-bit integers has no layout in %s memory", p.typ.bits(), p.Mode()))
@@ -163,24 +166,24 @@ func (t *translator) oddWidthBytes(p place) (bytes nir.Value, partial bool) {
 	if p.typ.length() > 1 || int64(n) == p.typ.nir.Size() {
 		return p.Value, false
 	}
-	return t.b.DerefCast(p.Value, p.Mode(), nir.VectorType(nir.IntType(8), n)), true
+	return b.DerefCast(p.Value, p.Mode(), nir.VectorType(nir.IntType(8), n)), true
 }
 
-func (t *translator) loadOddWidth(src place, a memoryAccess) nir.Value {
-	b := t.b
-	p, partial := t.oddWidthBytes(src)
+func (p place) loadOddWidth(b *nir.Builder, a memoryAccess) nir.Value {
+	touched, partial := p.oddWidthBytes(b)
 	if !partial {
-		return t.wrapped(b.LoadDeref(p, a.access, a.align), src.typ)
+		return wrapped(b, b.LoadDeref(touched, a.access, a.align), p.typ)
 	}
-	bytes := b.LoadDeref(p, a.access, max(a.align, 1))
-	padding := b.Zero(nir.ShapeOf(8, int(src.typ.nir.Size())-bytes.Lanes()))
-	return t.wrapped(b.Bitcast(b.Vec(bytes, padding), src.typ.shape.Bits()), src.typ)
+	bytes := b.LoadDeref(touched, a.access, max(a.align, 1))
+	padding := b.Zero(nir.ShapeOf(8, int(p.typ.nir.Size())-bytes.Lanes()))
+	return wrapped(b, b.Bitcast(b.Vec(bytes, padding), p.typ.shape.Bits()), p.typ)
 }
 
-func (t *translator) storeOddWidth(dst place, value nir.Value, a memoryAccess) {
-	p, partial := t.oddWidthBytes(dst)
+func (p place) storeOddWidth(b *nir.Builder, value nir.Value, a memoryAccess) {
+	touched, partial := p.oddWidthBytes(b)
 	if partial {
-		value, a.align = t.b.Bitcast(value, 8).Slice(0, p.Type().Shape().Lanes()), max(a.align, 1)
+		value = b.Bitcast(value, 8).Slice(0, touched.Type().Shape().Lanes())
+		a.align = max(a.align, 1)
 	}
-	t.b.StoreDeref(p, value, a.access, a.align)
+	b.StoreDeref(touched, value, a.access, a.align)
 }

@@ -16,20 +16,21 @@ func isOneBitArithmetic(op nir.Op, x operand) bool {
 	return false
 }
 
-func (t *translator) oneBitALU(rule *aluRule, srcs []operand) nir.Value {
-	t.b.Flags = 0 // what they promise is about another width
+func oneBitALU(b *nir.Builder, rule *aluRule, srcs []operand) nir.Value {
+	b.Flags = 0 // what they promise is about another width
 	bytes := make([]nir.Value, len(srcs))
 	for i, src := range srcs {
-		if bytes[i] = t.b.B2I(src.Value, 8); rule.form&signed != 0 {
-			bytes[i] = t.b.INeg(bytes[i])
+		bytes[i] = b.B2I(src.Value, 8)
+		if rule.form&signed != 0 {
+			bytes[i] = b.INeg(bytes[i])
 		}
 	}
-	return t.lowestBit(t.b.ALU(rule.to, bytes...))
+	return lowestBit(b, b.ALU(rule.to, bytes...))
 }
 
-func (t *translator) lowestBit(v nir.Value) nir.Value {
+func lowestBit(b *nir.Builder, v nir.Value) nir.Value {
 	if v.Bits() == 1 {
 		return v
 	}
-	return t.b.INe(t.b.IAnd(v, t.b.Imm(v.Bits(), 1)), t.b.Imm(v.Bits(), 0))
+	return b.INe(b.IAnd(v, b.Imm(v.Bits(), 1)), b.Imm(v.Bits(), 0))
 }

@@ -61,7 +61,7 @@ func (t *translator) computeCL(op spirv.CLOp, args ...nir.Value) (result, stored
 	if e := mathlib.OpenCL(op.String()); e != nil {
 		return e.Build(t.b, &t.options.Target, t.floatMode(), args...)
 	}
-	return t.callLibrary(op, t.builtinMarks(args[0].Bits()), args)
+	return t.callLibrary(op, builtinMarks(t.b, args[0].Bits()), args)
 }
 
 // defineCL gives the present instruction the result of computeCL.

@@ -91,7 +91,7 @@ func (t *translator) halfFunction(in spirv.Inst, row *clHalf) {
 		t.defineCL(row.op, operands...)
 		return
 	}
-	result, _ := t.callLibrary(row.precise, t.builtinMarks(operands[0].Bits())|nir.BuiltinHalf, operands)
+	result, _ := t.callLibrary(row.precise, builtinMarks(t.b, operands[0].Bits())|nir.BuiltinHalf, operands)
 	t.define(result)
 }
 

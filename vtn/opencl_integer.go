@@ -68,7 +68,9 @@ func (t *translator) integerInstruction(in spirv.Inst, build func(operands []nir
 var clUpsamples = [...]spirv.CLOp{spirv.CLOpUUpsample, spirv.CLOpSUpsample}
 
 func (t *translator) upsample(inst spirv.Inst) {
-	in, b, result := spirv.CLUUpsample(inst), t.b, t.resultShape()
+	in := spirv.CLUUpsample(inst)
+	b := t.b
+	result := t.resultShape()
 	half := nir.ShapeOf(result.Bits()/2, result.Lanes())
 	high := b.U2U(t.shaped(in.Hi(), nir.ClassInt, half), result.Bits())
 	low := b.U2U(t.shaped(in.Lo(), nir.ClassInt, half), result.Bits())
@@ -84,17 +86,17 @@ func (t *translator) oddWidthCL(in spirv.Inst, typ *spvType, build func(operands
 	for i, id := range ids {
 		xyz[i] = t.operandOf(id, typ)
 		if signed {
-			xyz[i] = t.signExtended(operand{xyz[i], typ})
+			xyz[i] = signExtended(t.b, operand{xyz[i], typ})
 		}
 	}
 	if typ.isWide() {
-		return t.wrapped(t.joinWide(t.wideCL(op, typ, xyz)), typ)
+		return wrapped(t.b, wideMath{t.b}.join(wideMath{t.b}.openCL(op, typ, xyz)), typ)
 	}
 	b, bits := t.b, xyz[0].Bits()
 	widened := build(xyz[:len(ids)])
 	switch {
 	case signed:
-		return t.wrapped(widened, typ)
+		return wrapped(b, widened, typ)
 	case op == spirv.CLOpClz:
 		return b.ISub(widened, b.Const(bits, uint64(bits-typ.bits())))
 	case op == spirv.CLOpCtz:

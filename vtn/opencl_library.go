@@ -10,9 +10,9 @@ import (
 
 // builtinMarks returns what the present instruction's flags allow of a function on floats of that size.
 // OpenCL's table for unsafe math covers float alone.
-func (t *translator) builtinMarks(bits int) nir.Builtin {
+func builtinMarks(b *nir.Builder, bits int) nir.Builtin {
 	const finite = nir.NoNaN | nir.NoInf
-	marks, flags := nir.BuiltinLibrary, t.b.Flags
+	marks, flags := nir.BuiltinLibrary, b.Flags
 	if flags&(nir.AllowTransform|nir.Exact) == nir.AllowTransform && bits == 32 {
 		marks |= nir.BuiltinRelaxed
 	}

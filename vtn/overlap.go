@@ -30,8 +30,8 @@ func variableUnder(p nir.Value) *nir.Variable {
 }
 
 // moveBytes does by itself a copy whose two sides overlap, and leaves any other to copyApart.
-func (t *translator) moveBytes(dst, src, size nir.Value, to, from nir.Access, copyApart func() nir.Value) {
-	b, byteType := t.b, nir.IntType(8)
+func moveBytes(b *nir.Builder, dst, src, size nir.Value, to, from nir.Access, copyApart func() nir.Value) {
+	byteType := nir.IntType(8)
 	if dst.Mode() != src.Mode() {
 		dst, src = b.DerefConvert(dst, nir.ModeGeneric), b.DerefConvert(src, nir.ModeGeneric)
 	}

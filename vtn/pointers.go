@@ -31,7 +31,8 @@ func (t *translator) accessChain(in spirv.Inst, rule *chainRule) {
 	}
 	base, ids := t.pointerOperand(spirv.ID(ids[0])), ids[1:]
 	if indexed == nil {
-		if indexed = t.pointeeOf(base.typ); indexed == nil {
+		indexed = t.pointeeOf(base.typ)
+		if indexed == nil {
 			panic(invalidf("the base of the access chain points to no object"))
 		}
 	}
@@ -40,7 +41,7 @@ func (t *translator) accessChain(in spirv.Inst, rule *chainRule) {
 		p, ids = t.selectBuffer(base, indexed, ids)
 	} else {
 		indexed = t.laidOutAs(base.typ, indexed)
-		p = place{t.derefOf(base, indexed.nir), indexed}
+		p = place{derefOf(t.b, base, indexed.nir), indexed}
 	}
 	if rule.element {
 		p, ids = t.step(p, base.typ, spirv.ID(ids[0])), ids[1:]
@@ -48,12 +49,13 @@ func (t *translator) accessChain(in spirv.Inst, rule *chainRule) {
 	access := base.typ.access
 	for _, id := range ids {
 		if p.typ.kind != typeStruct {
-			p = t.element(p, t.index(spirv.ID(id)))
+			p = p.element(t.b, t.index(spirv.ID(id)))
 			continue
 		}
 		member := int64(min(t.constUint(spirv.ID(id)), 1<<32))
 		parent := p.typ
-		if p = t.part(p, member); parent.memberAccess != nil {
+		p = p.part(t.b, member)
+		if parent.memberAccess != nil {
 			access |= parent.memberAccess[member]
 		}
 	}
@@ -111,7 +113,7 @@ func (t *translator) index(id spirv.ID) nir.Value {
 	case x.typ.isWide():
 		return x.Lane(0)
 	}
-	return t.signExtended(x)
+	return signExtended(t.b, x)
 }
 
 // DeviceOnly and HostOnly memory are global memory, so their casts change nothing.
@@ -132,15 +134,15 @@ func (t *translator) convertPointer(in spirv.Inst) {
 }
 
 func (t *translator) opGenericCastToPtrExplicit(in spirv.GenericCastToPtrExplicit) {
-	t.define(t.toSpace(t.pointer(in.Pointer()), t.pointerType(in.ResultType()).mode))
+	t.define(toSpace(t.b, t.pointer(in.Pointer()), t.pointerType(in.ResultType()).mode))
 }
 
 // toSpace converts a generic pointer to a mode, or to null if it points elsewhere.
-func (t *translator) toSpace(generic nir.Value, mode nir.Mode) nir.Value {
+func toSpace(b *nir.Builder, generic nir.Value, mode nir.Mode) nir.Value {
 	if generic.Mode() != nir.ModeGeneric {
 		panic(invalidf("a %s pointer is not generic", generic.Mode()))
 	}
-	return t.b.BCSel(t.b.DerefModeIs(generic, mode), t.b.DerefConvert(generic, mode), t.b.ImmAddress(0))
+	return b.BCSel(b.DerefModeIs(generic, mode), b.DerefConvert(generic, mode), b.ImmAddress(0))
 }
 
 func (t *translator) opGenericPtrMemSemantics(in spirv.GenericPtrMemSemantics) {

@@ -12,12 +12,7 @@ import (
 // Which strings a pointer may lead to shows only in the whole function, so printf is built last.
 // Only a %s that leads to none of the module's constants has its characters copied.
 
-// printfState is what the printf calls of the function being built leave to be done at its end.
-type printfState struct {
-	calls  []printfCall
-	stores []localStores // by local variable; nil until a string is traced through one
-}
-
+// A printfCall waits for the end of its function.
 type printfCall struct {
 	result nir.Value // a placeholder
 	format operand
@@ -39,40 +34,43 @@ func (t *translator) clPrintf(in spirv.CLPrintf) {
 		return
 	}
 	call.result = t.b.Undef(nir.ShapeOf(32, 1))
-	t.printf.calls = append(t.printf.calls, call)
+	t.printfs = append(t.printfs, call)
 	t.define(call.result)
 }
 
 // completePrintfs runs when the function has all its blocks and phis.
 func (t *translator) completePrintfs() {
-	for _, call := range t.printf.calls {
+	locals := localStoresOf{f: t.f}
+	for _, call := range t.printfs {
 		t.at, t.pos = call.at, call.result.Pos()
-		p := printfBuilder{Builder: nir.Before(call.result), t: t, printfCall: call}
+		p := printfBuilder{Builder: nir.Before(call.result), scope: t.scope, locals: &locals, printfCall: call}
 		call.result.ReplaceWith(p.build())
 	}
 }
 
+// A printfBuilder replaces one call's placeholder.
 type printfBuilder struct {
 	*nir.Builder
-	t *translator
+	scope  *scope
+	locals *localStoresOf
 	printfCall
 }
 
 // build prints with each format that the call may have, if it is the one that it has.
 func (p *printfBuilder) build() nir.Value {
-	found := p.t.traceString(p.format)
+	found := traceString(p.scope, p.locals, p.format)
 	if found.changing != "" {
 		panic(unsupportedf("the format of printf must be a constant string of the module, not %s", found.changing))
 	}
 	if found.certain() {
-		return p.print(p.t.stringAt(found.places[0]))
+		return p.print(p.scope.stringAt(found.places[0]))
 	}
 	result, formats := p.Imm32(printfFailed), 0
 	for _, place := range found.places {
 		if place.offset == unknownOffset {
 			panic(unsupportedf("the format of printf starts at a place in %q that is known only at run time", place.variable.Name))
 		}
-		format := p.t.stringAt(place)
+		format := p.scope.stringAt(place)
 		if found.guessed && !p.suits(format) {
 			continue
 		}
@@ -140,7 +138,7 @@ func (r *printfRecord) addString(text string) int64 {
 func (p *printfBuilder) print(format string) nir.Value { return p.printRecord(format, &printfRecord{}) }
 
 func (p *printfBuilder) printRecord(format string, r *printfRecord) nir.Value {
-	p.t.spendOnStrings(len(p.args))
+	p.scope.spendOnStrings(len(p.args))
 	r.addString(format)
 	for conversion := range printf.Conversions(format) {
 		if len(r.values) == len(p.args) {
@@ -181,13 +179,13 @@ func (r *printfRecord) add(value nir.Value, typ *nir.Type) {
 }
 
 func (p *printfBuilder) addStringArgument(r *printfRecord, pointer operand) {
-	found := p.t.traceString(pointer)
+	found := traceString(p.scope, p.locals, pointer)
 	if found.changing == "" && !(found.guessed && r.copyGuesses) {
 		r.hasGuesses = r.hasGuesses || found.guessed
-		r.add(p.stringOffset(r, pointer, found), nir.IntType(p.t.pointerBits))
+		r.add(p.stringOffset(r, pointer, found), nir.IntType(p.scope.pointerBits))
 		return
 	}
-	r.add(pointer.Current(), nir.PointerType(pointer.typ.mode, p.t.pointerBits))
+	r.add(pointer.Current(), nir.PointerType(pointer.typ.mode, p.scope.pointerBits))
 	r.sizes[len(r.sizes)-1] = printf.Copied
 	r.require(p.Builder, p.INe(pointer.Current(), p.ImmAddress(0)))
 }
@@ -195,14 +193,14 @@ func (p *printfBuilder) addStringArgument(r *printfRecord, pointer operand) {
 // stringOffset adds what pointer may lead to to the record's strings, and finds it among them.
 func (p *printfBuilder) stringOffset(r *printfRecord, pointer operand, found stringSources) nir.Value {
 	if found.certain() {
-		return p.ImmAddress(r.addString(p.t.stringAt(found.places[0])))
+		return p.ImmAddress(r.addString(p.scope.stringAt(found.places[0])))
 	}
 	offset, added := p.ImmAddress(0), map[*nir.Variable]bool{}
 	for _, place := range found.places {
 		// In another address space the same number would be another address.
 		if v := place.variable; !added[v] && pointer.typ.mode&(v.Mode|nir.ModeGeneric) != 0 {
 			added[v] = true
-			text, distance := p.t.contentOf(v), p.distance(pointer, v)
+			text, distance := p.scope.contentOf(v), p.distance(pointer, v)
 			start := r.addString(text)
 			inside := p.ULt(distance, p.ImmAddress(v.Type.Size()))
 			// Past the text the variable holds only zeros.

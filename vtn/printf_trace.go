@@ -36,7 +36,8 @@ func (s stringSources) certain() bool {
 
 // A stringTracer follows a pointer back to the constants that it was made from.
 type stringTracer struct {
-	*translator
+	*scope
+	locals *localStoresOf
 	stringSources
 	work    []stringStep
 	offsets map[int][]int64 // by value: those that it has been reached with
@@ -48,8 +49,8 @@ type stringStep struct {
 	offset int64
 }
 
-func (t *translator) traceString(pointer operand) stringSources {
-	tracer := stringTracer{translator: t, offsets: map[int][]int64{}}
+func traceString(s *scope, locals *localStoresOf, pointer operand) stringSources {
+	tracer := stringTracer{scope: s, locals: locals, offsets: map[int][]int64{}}
 	if mode := pointer.typ.mode; mode&(nir.ModeConstant|nir.ModeGlobal|nir.ModeGeneric) == 0 {
 		tracer.changing = fmt.Sprintf("one in %s memory", mode)
 	}
@@ -63,12 +64,12 @@ func (t *translator) traceString(pointer operand) stringSources {
 		return tracer.stringSources
 	}
 	if tracer.guessed {
-		tracer.places = append(tracer.places, t.allStrings()...)
+		tracer.places = append(tracer.places, s.allStrings()...)
 	}
 	if len(tracer.places) == 0 {
 		tracer.changing = "a null pointer"
 	}
-	t.spendOnStrings(len(tracer.places))
+	s.spendOnStrings(len(tracer.places))
 	seen := map[stringPlace]bool{}
 	tracer.places = slices.DeleteFunc(tracer.places, func(p stringPlace) bool {
 		repeated := seen[p]
@@ -147,21 +148,31 @@ type localStores struct {
 	escapes bool
 }
 
+// A localStoresOf has the localStores of each variable of a function, once one is asked for.
+type localStoresOf struct {
+	f       *nir.Func
+	byIndex []localStores
+}
+
+func (l *localStoresOf) get(v *nir.Variable) localStores {
+	if l.byIndex == nil {
+		l.byIndex = storesToLocals(l.f)
+	}
+	return l.byIndex[v.Index()]
+}
+
 // visitLoad sees through the variables in which unoptimized code keeps every pointer.
 func (t *stringTracer) visitLoad(from nir.Value, offset int64) {
 	if from.Mode() == nir.ModeKernelInput {
 		t.changing = "a kernel's argument"
 		return
 	}
-	if t.printf.stores == nil {
-		t.printf.stores = storesToLocals(t.f)
-	}
 	local := wholeLocal(from)
-	if local == nil || t.printf.stores[local.Index()].escapes {
+	if local == nil || t.locals.get(local).escapes {
 		t.guessed = true
 		return
 	}
-	for _, value := range t.printf.stores[local.Index()].values {
+	for _, value := range t.locals.get(local).values {
 		t.follow(value.Current(), offset)
 	}
 }
@@ -266,7 +277,8 @@ func (s *scope) placeOf(in spirv.Inst, pointers map[spirv.ID]stringPlace) (place
 		place, ok = pointers[spirv.ID(in.Operands()[0])]
 	case slices.ContainsFunc(accessChains[:], func(rule chainRule) bool { return rule.op == op }):
 		ids := spirv.IDs(in.Operands())
-		if place, ok = pointers[ids[0]]; !ok && len(ids) > 1 { // an untyped chain starts with a type
+		place, ok = pointers[ids[0]]
+		if !ok && len(ids) > 1 { // an untyped chain starts with a type
 			place, ok = pointers[ids[1]]
 		}
 		if ok {

@@ -27,7 +27,8 @@ func (m *Module) SpecConstants() (list []SpecConstant, err error) {
 			continue
 		}
 		if id, ok := m.decoration(in.Result(), spirv.DecorationSpecId); ok {
-			if at = int(offset); s == nil {
+			at = int(offset)
+			if s == nil {
 				s = m.newScope(Options{})
 			}
 			g := s.global(in.Result())
@@ -79,7 +80,8 @@ func (d *declarer) opSpecConstantOp(in spirv.SpecConstantOp) {
 		d.result = d.insert(d.constant(insert.Composite()), d.constant(insert.Object()), insert.Indexes())
 	case op == spirv.OpSelect && t.kind != typeVector:
 		choice := spirv.Select(inner)
-		if d.result = d.constant(choice.Object1()); d.constUint(choice.Condition()) == 0 {
+		d.result = d.constant(choice.Object1())
+		if d.constUint(choice.Condition()) == 0 {
 			d.result = d.constant(choice.Object2())
 		}
 	default:
@@ -177,7 +179,8 @@ func (d *declarer) evaluate(in spirv.Inst, result *spvType) global {
 	} else if ok {
 		return d.newLanes(result, uint64(a.addend)&lowBits(d.pointerBits))
 	}
-	if v = v.Current(); v.Op() != nir.Const {
+	v = v.Current()
+	if v.Op() != nir.Const {
 		panic(unsupportedf("this use of an address cannot be computed at compile time"))
 	}
 	g := d.newLanes(result)

@@ -67,22 +67,21 @@ func (t *translator) shuffleTwo(first, second spirv.ID, index nir.Value) {
 }
 
 // blockElement returns where this work-item's i'th element lies in a block: the work-items' are interleaved.
-func (t *translator) blockElement(block nir.Value, i int) nir.Value {
-	b := t.b
+func blockElement(b *nir.Builder, block nir.Value, i int) nir.Value {
 	return b.DerefPtrAsArray(block, b.IAdd(b.LoadSubgroupInvocation(), b.IMul(b.LoadSubgroupMaxSize(), b.Imm32(i))))
 }
 
 func (t *translator) opSubgroupBlockReadINTEL(in spirv.SubgroupBlockReadINTEL) {
 	lanes := t.resultShape().Lanes()
 	block := t.pointerTo(in.Ptr(), t.resultType().nir.Scalar())
-	t.define(t.b.Gather(lanes, func(i int) nir.Value { return t.b.Load(t.blockElement(block, i)) }))
+	t.define(t.b.Gather(lanes, func(i int) nir.Value { return t.b.Load(blockElement(t.b, block, i)) }))
 }
 
 func (t *translator) opSubgroupBlockWriteINTEL(in spirv.SubgroupBlockWriteINTEL) {
 	data := t.value(in.Data())
 	block := t.pointerTo(in.Ptr(), t.operand(in.Data()).typ.nir.Scalar())
 	for i := range data.Lanes() {
-		t.b.Store(t.blockElement(block, i), data.Lane(i))
+		t.b.Store(blockElement(t.b, block, i), data.Lane(i))
 	}
 }
 
@@ -104,15 +103,14 @@ func (t *translator) ballotOperand(scope, id spirv.ID) nir.Value {
 }
 
 func (t *translator) opGroupNonUniformInverseBallot(in spirv.GroupNonUniformInverseBallot) {
-	t.defineTruth(t.ballotBit(t.ballotOperand(in.Execution(), in.Value()), t.b.LoadSubgroupInvocation()))
+	t.defineTruth(ballotBit(t.b, t.ballotOperand(in.Execution(), in.Value()), t.b.LoadSubgroupInvocation()))
 }
 
 func (t *translator) opGroupNonUniformBallotBitExtract(in spirv.GroupNonUniformBallotBitExtract) {
-	t.defineTruth(t.ballotBit(t.ballotOperand(in.Execution(), in.Value()), t.count(in.Index())))
+	t.defineTruth(ballotBit(t.b, t.ballotOperand(in.Execution(), in.Value()), t.count(in.Index())))
 }
 
-func (t *translator) ballotBit(ballot, index nir.Value) nir.Value {
-	b := t.b
+func ballotBit(b *nir.Builder, ballot, index nir.Value) nir.Value {
 	word := b.Extract(ballot, b.UShr(index, b.Imm32(5)))
 	return b.INe(b.IAnd(b.UShr(word, index), b.Imm32(1)), b.Imm32(0))
 }
@@ -132,20 +130,19 @@ func (t *translator) opGroupNonUniformBallotBitCount(in spirv.GroupNonUniformBal
 }
 
 func (t *translator) opGroupNonUniformBallotFindLSB(in spirv.GroupNonUniformBallotFindLSB) {
-	t.defineCount(t.lowestBallotBit(t.ballotOperand(in.Execution(), in.Value())))
+	t.defineCount(lowestBallotBit(t.b, t.ballotOperand(in.Execution(), in.Value())))
 }
 
-func (t *translator) lowestBallotBit(ballot nir.Value) nir.Value {
-	return t.findBit(ballot, t.b.IAdd(t.b.Const(32, 0, 32, 64, 96), t.b.UCtz(ballot)), nir.UMin)
+func lowestBallotBit(b *nir.Builder, ballot nir.Value) nir.Value {
+	return findBit(b, ballot, b.IAdd(b.Const(32, 0, 32, 64, 96), b.UCtz(ballot)), nir.UMin)
 }
 
 func (t *translator) opGroupNonUniformBallotFindMSB(in spirv.GroupNonUniformBallotFindMSB) {
 	ballot := t.ballotOperand(in.Execution(), in.Value())
-	t.defineCount(t.findBit(ballot, t.b.ISub(t.b.Const(32, 31, 63, 95, 127), t.b.UClz(ballot)), nir.IMax))
+	t.defineCount(findBit(t.b, ballot, t.b.ISub(t.b.Const(32, 31, 63, 95, 127), t.b.UClz(ballot)), nir.IMax))
 }
 
 // findBit picks among the bits found in each word. An empty word counts as -1, which neither pick prefers.
-func (t *translator) findBit(ballot, found nir.Value, pick nir.Op) nir.Value {
-	b := t.b
+func findBit(b *nir.Builder, ballot, found nir.Value, pick nir.Op) nir.Value {
 	return b.Reduce(pick, b.BCSel(b.IEq(ballot, b.Imm32(0)), b.Imm32(-1), found))
 }

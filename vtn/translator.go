@@ -37,7 +37,7 @@ type translator struct {
 	impliedScope nir.Scope // of a stand-in; see importedCall
 	constructed  spirv.ID  // the last OpCompositeConstruct
 	extOperands  [3]nir.Value
-	printf       printfState
+	printfs      []printfCall
 	texels       texelPointers
 	stack        dynamicStack
 	copies       localCopies
@@ -96,7 +96,9 @@ func (t *translator) build(j job) (err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			e := t.refusal(recovered, t.at)
-			e.Func, e.Pos, err = t.functionName(), t.pos, e
+			e.Func = t.functionName()
+			e.Pos = t.pos
+			err = e
 		}
 	}()
 
@@ -104,14 +106,18 @@ func (t *translator) build(j job) (err error) {
 	var f *nir.Func
 	if j.kernel != nil {
 		f = j.kernel.f
-	} else if f = t.reach(j.index, &t.arena); f.Linkage == nir.Import {
+	} else {
+		f = t.reach(j.index, &t.arena)
+	}
+	if f.Linkage == nir.Import {
 		return nil
 	}
 	t.reset(signature)
 	t.arena.Begin(f, int(t.fn.end-t.fn.start)/3+8)
 	t.begin(f)
 	t.planBlocks()
-	if t.at = int(t.fn.start); j.kernel != nil {
+	t.at = int(t.fn.start)
+	if j.kernel != nil {
 		t.bindArguments(j.kernel, signature)
 	} else {
 		t.bindParameters(signature)
@@ -139,7 +145,7 @@ func (t *translator) reset(signature *spvType) {
 	t.touched = t.touched[:0]
 	t.phis = t.phis[:0]
 	t.types = nil
-	t.printf = printfState{}
+	t.printfs = nil
 	t.texels = nil
 	t.stack = dynamicStack{}
 	t.copies = nil
@@ -190,9 +196,12 @@ func (t *translator) translateBlock(extent blockRange, flags nir.Flags) {
 	for at := uint(extent.label + words[extent.label]>>16); at <= last; {
 		end := at + uint(words[at]>>16)
 		in := spirv.Inst(words[at:end:end])
-		t.at, t.in, t.b.Flags = int(at), in, flags
+		t.at = int(at)
+		t.in = in
+		t.b.Flags = flags
 		check(in.Check())
-		if at = end; endsBlock(in.Op()) && at <= last {
+		at = end
+		if endsBlock(in.Op()) && at <= last {
 			panic(invalidf("a block goes on after its terminator"))
 		}
 		if !t.dispatch(in) {

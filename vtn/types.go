@@ -21,6 +21,7 @@ type spvType struct {
 	buffers  nir.Mode   // of a pointer to an array of buffers: their mode
 
 	block, bufferBlock bool // a struct has these decorations
+	restrict           bool // every member of a block has this one
 
 	nir     *nir.Type  // nil for void and function types
 	elem    *spvType   // of a vector, matrix or array; a function's result; a pointee that has no id
@@ -134,7 +135,8 @@ func (s *scope) pointeeOf(pointer *spvType) *spvType {
 func (d *declarer) resultType() *spvType { return d.dataType(d.in.ResultType()) }
 
 func (d *declarer) defineType(t spvType) {
-	if t.decl = d.in; t.nir != nil {
+	t.decl = d.in
+	if t.nir != nil {
 		t.shape = t.nir.Shape()
 		if depth := int64(t.nir.Depth()); depth > d.limits.Nesting {
 			panic(overLimit("the depth of the type", depth, nir.LimitNesting, d.limits.Nesting))
@@ -248,7 +250,9 @@ func (d *declarer) opTypeStruct(in spirv.TypeStruct) {
 	}
 	t := spvType{kind: typeStruct, members: members, memberAccess: d.memberAccess(id, len(members))}
 	t.block, t.bufferBlock = d.hasDecoration(id, spirv.DecorationBlock), d.hasDecoration(id, spirv.DecorationBufferBlock)
-	if t.nir = d.explicitLayout(id, members, fields); t.nir == nil {
+	t.restrict = (t.block || t.bufferBlock) && d.membersAreRestrict(id, len(members))
+	t.nir = d.explicitLayout(id, members, fields)
+	if t.nir == nil {
 		t.nir = nir.StructType(d.name(id), fields, d.hasDecoration(id, spirv.DecorationCPacked))
 	}
 	d.defineType(t)

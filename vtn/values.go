@@ -103,22 +103,22 @@ func (t *translator) pointer(id spirv.ID) nir.Value { return t.asDeref(t.pointer
 
 func (t *translator) asDeref(p operand) nir.Value {
 	if pointee := t.pointeeOf(p.typ); pointee != nil {
-		return t.derefOf(p, pointee.nir)
+		return derefOf(t.b, p, pointee.nir)
 	}
 	if p.Op().IsDeref() && !p.IsSwizzled() {
-		return t.derefOf(p, p.Type())
+		return derefOf(t.b, p, p.Type())
 	}
-	return t.derefOf(p, nir.IntType(8))
+	return derefOf(t.b, p, nir.IntType(8))
 }
 
 // pointerTo returns the pointer id as a deref of the given type, whatever it was declared to point to.
 func (t *translator) pointerTo(id spirv.ID, typ *nir.Type) nir.Value {
-	return t.derefOf(t.pointerOperand(id), typ)
+	return derefOf(t.b, t.pointerOperand(id), typ)
 }
 
 // derefOf casts only now that a pointer is used, so that one that is merely passed along costs nothing.
-func (t *translator) derefOf(p operand, typ *nir.Type) nir.Value {
-	return t.b.DerefCast(p.Value, p.typ.mode, typ)
+func derefOf(b *nir.Builder, p operand, typ *nir.Type) nir.Value {
+	return b.DerefCast(p.Value, p.typ.mode, typ)
 }
 
 // resultType returns the type of the present instruction's result, which may be void.
@@ -155,7 +155,10 @@ func (t *translator) bindAs(v nir.Value, typ *spvType) {
 func (t *translator) set(id spirv.ID, v nir.Value, typ *spvType) {
 	if dense := t.slots.dense; id != 0 && uint(id) < uint(len(dense)) && dense[id] == 0 && !t.evaluating {
 		if l := t.locals.addUsual(id); l != nil {
-			l.Value, l.typ, l.id, l.block = v, typ, id, t.block
+			l.Value = v
+			l.typ = typ
+			l.id = id
+			l.block = t.block
 			return
 		}
 	}
@@ -196,7 +199,7 @@ func (t *translator) materialize(id spirv.ID, g *global) operand {
 	case g.kind == globalBuiltIn:
 		v = t.builtInVariable(g)
 	case g.kind == globalAddress:
-		v = t.materializeAddress(t.addresses[g.at])
+		v = materializeAddress(t.top, t.addresses[g.at])
 	case g.kind == globalUndef:
 		v = t.undefined(g.typ)
 	case g.typ.isAggregate():
@@ -217,15 +220,18 @@ func (t *translator) undefined(typ *spvType) nir.Value {
 	return t.top.Undef(typ.shape)
 }
 
-func (t *translator) materializeAddress(a address) nir.Value {
-	b := t.top
+func materializeAddress(b *nir.Builder, a address) nir.Value {
 	var p nir.Value
-	if a.function != nil {
-		if p = b.FuncAddress(a.function); a.generic {
-			p = b.DerefCast(p, nir.ModeCode, nir.IntType(8))
-		}
-	} else if p = b.DerefVar(a.variable); a.addend != 0 {
-		p = b.DerefPtrAsArray(b.DerefCast(p, p.Mode(), nir.IntType(8)), b.ImmAddress(a.addend))
+	switch {
+	case a.function != nil && a.generic:
+		p = b.DerefCast(b.FuncAddress(a.function), nir.ModeCode, nir.IntType(8))
+	case a.function != nil:
+		p = b.FuncAddress(a.function)
+	case a.addend != 0:
+		bytes := b.DerefCast(b.DerefVar(a.variable), a.variable.Mode, nir.IntType(8))
+		p = b.DerefPtrAsArray(bytes, b.ImmAddress(a.addend))
+	default:
+		p = b.DerefVar(a.variable)
 	}
 	if a.generic {
 		return b.DerefConvert(p, nir.ModeGeneric)
@@ -239,7 +245,9 @@ func (t *translator) buildDeferred(g *global) operand {
 		panic(unsupportedf("a %s cannot be used in a constant", g.typ))
 	}
 	in := t.in
-	if t.in, t.evaluating = t.inst(g.at), true; t.in.Op() == spirv.OpSpecConstantOp {
+	t.in = t.inst(g.at)
+	t.evaluating = true
+	if t.in.Op() == spirv.OpSpecConstantOp {
 		t.in = operationOf(spirv.SpecConstantOp(t.in))
 	}
 	t.dispatch(t.in)

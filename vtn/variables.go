@@ -71,7 +71,9 @@ func (d *declarer) opUntypedVariableKHR(in spirv.UntypedVariableKHR) {
 func (d *declarer) defineVariable(decl variableDecl) {
 	if builtIn, ok := d.builtInOf(decl.id); ok {
 		pointer := *decl.pointer
-		pointer.pointee, pointer.elem, pointer.mode = 0, decl.typ, nir.ModeFunction
+		pointer.pointee = 0
+		pointer.elem = decl.typ
+		pointer.mode = nir.ModeFunction
 		d.result = global{kind: globalBuiltIn, typ: &pointer, at: uint32(builtIn)}
 		return
 	}

@@ -14,174 +14,174 @@ func splitWide(v nir.Value) wide {
 	return wide{v.Swizzle(low[:n]...), v.Swizzle(high[:n]...)}
 }
 
-func (t *translator) joinWide(w wide) nir.Value {
+// A wideMath builds the operations of wide integers from those of their halves.
+type wideMath struct{ *nir.Builder }
+
+// join is the reverse of splitWide.
+func (m wideMath) join(w wide) nir.Value {
 	n := max(w.low.Lanes(), w.high.Lanes())
 	halves := [2]nir.Value{w.low.Splat(n), w.high.Splat(n)}
-	return t.b.Gather(2*n, func(i int) nir.Value { return halves[i%2].Lane(i / 2) })
+	return m.Gather(2*n, func(i int) nir.Value { return halves[i%2].Lane(i / 2) })
 }
 
-// wideALU is Builder.ALU for wide integers. A shift's count has the usual 32 bits.
-func (t *translator) wideALU(op nir.Op, srcs []nir.Value) nir.Value {
-	b, x, last := t.b, splitWide(srcs[0]), srcs[len(srcs)-1]
+// alu is Builder.ALU for wide integers. A shift's count has the usual 32 bits.
+func (m wideMath) alu(op nir.Op, srcs []nir.Value) nir.Value {
+	x, last := splitWide(srcs[0]), srcs[len(srcs)-1]
 	switch op {
 	case nir.INot, nir.IAnd, nir.IOr, nir.IXor:
-		return b.ALU(op, srcs...)
+		return m.ALU(op, srcs...)
 	case nir.INeg:
-		return t.joinWide(t.negateWide(x))
+		return m.join(m.negate(x))
 	case nir.IShl:
-		return t.joinWide(t.shiftWideLeft(x, last))
+		return m.join(m.shiftLeft(x, last))
 	case nir.IShr, nir.UShr:
-		return t.joinWide(t.shiftWideRight(op, x, last))
+		return m.join(m.shiftRight(op, x, last))
 	}
 	switch y := splitWide(last); op {
 	case nir.IAdd:
-		return t.joinWide(t.addWide(x, y))
+		return m.join(m.add(x, y))
 	case nir.ISub:
-		return t.joinWide(t.subtractWide(x, y))
+		return m.join(m.subtract(x, y))
 	case nir.IMul:
-		cross := b.IAdd(b.IMul(x.low, y.high), b.IMul(x.high, y.low))
-		return t.joinWide(wide{b.IMul(x.low, y.low), b.IAdd(b.UMulHigh(x.low, y.low), cross)})
+		cross := m.IAdd(m.IMul(x.low, y.high), m.IMul(x.high, y.low))
+		return m.join(wide{m.IMul(x.low, y.low), m.IAdd(m.UMulHigh(x.low, y.low), cross)})
 	case nir.IEq, nir.INe, nir.ULt, nir.UGe, nir.ILt, nir.IGe:
-		return t.compareWide(op, x, y)
+		return m.compare(op, x, y)
 	default:
-		return t.joinWide(t.divideWide(op, x, y))
+		return m.join(m.divide(op, x, y))
 	}
 }
 
-func (t *translator) addWide(x, y wide) wide {
-	b := t.b
-	return wide{b.IAdd(x.low, y.low), b.IAdd(b.IAdd(x.high, y.high), b.UAddCarry(x.low, y.low))}
+func (m wideMath) add(x, y wide) wide {
+	return wide{m.IAdd(x.low, y.low), m.IAdd(m.IAdd(x.high, y.high), m.UAddCarry(x.low, y.low))}
 }
 
-func (t *translator) subtractWide(x, y wide) wide {
-	b := t.b
-	return wide{b.ISub(x.low, y.low), b.ISub(b.ISub(x.high, y.high), b.USubBorrow(x.low, y.low))}
+func (m wideMath) subtract(x, y wide) wide {
+	return wide{m.ISub(x.low, y.low), m.ISub(m.ISub(x.high, y.high), m.USubBorrow(x.low, y.low))}
 }
 
-func (t *translator) negateWide(x wide) wide {
-	zero := t.b.Imm(64, 0)
-	return t.subtractWide(wide{zero, zero}, x)
+func (m wideMath) negate(x wide) wide {
+	zero := m.Imm(64, 0)
+	return m.subtract(wide{zero, zero}, x)
 }
 
-func (t *translator) selectWide(cond nir.Value, x, y wide) wide {
-	return wide{t.b.BCSel(cond, x.low, y.low), t.b.BCSel(cond, x.high, y.high)}
+func (m wideMath) choose(cond nir.Value, x, y wide) wide {
+	return wide{m.BCSel(cond, x.low, y.low), m.BCSel(cond, x.high, y.high)}
 }
 
-func (t *translator) negateWideIf(cond nir.Value, x wide) wide {
-	return t.selectWide(cond, t.negateWide(x), x)
+func (m wideMath) negateIf(cond nir.Value, x wide) wide {
+	return m.choose(cond, m.negate(x), x)
 }
 
-func (t *translator) compareWide(op nir.Op, x, y wide) nir.Value {
-	b, onLow := t.b, op
+func (m wideMath) compare(op nir.Op, x, y wide) nir.Value {
+	onLow := op
 	switch op {
 	case nir.ILt:
 		onLow = nir.ULt
 	case nir.IGe:
 		onLow = nir.UGe
 	}
-	return b.BCSel(b.IEq(x.high, y.high), b.ALU(onLow, x.low, y.low), b.ALU(op, x.high, y.high))
+	return m.BCSel(m.IEq(x.high, y.high), m.ALU(onLow, x.low, y.low), m.ALU(op, x.high, y.high))
 }
 
 // The bits that cross between the halves move in two steps, so that a count of 0 moves none.
-func (t *translator) shiftWideLeft(x wide, count nir.Value) wide {
-	b := t.b
-	low := b.IShl(x.low, count)
-	high := b.IOr(b.IShl(x.high, count), b.UShr(b.UShr(x.low, b.Imm32(1)), b.INot(count)))
-	return t.selectWide(b.ULt(count, b.Imm32(64)), wide{low, high}, wide{b.Imm(64, 0), low})
+func (m wideMath) shiftLeft(x wide, count nir.Value) wide {
+	low := m.IShl(x.low, count)
+	high := m.IOr(m.IShl(x.high, count), m.UShr(m.UShr(x.low, m.Imm32(1)), m.INot(count)))
+	return m.choose(m.ULt(count, m.Imm32(64)), wide{low, high}, wide{m.Imm(64, 0), low})
 }
 
-func (t *translator) shiftWideRight(op nir.Op, x wide, count nir.Value) wide {
-	b := t.b
-	high, fill := b.ALU(op, x.high, count), b.Imm(64, 0)
+func (m wideMath) shiftRight(op nir.Op, x wide, count nir.Value) wide {
+	high, fill := m.ALU(op, x.high, count), m.Imm(64, 0)
 	if op == nir.IShr {
-		fill = b.IShr(x.high, b.Imm32(63))
+		fill = m.IShr(x.high, m.Imm32(63))
 	}
-	low := b.IOr(b.UShr(x.low, count), b.IShl(b.IShl(x.high, b.Imm32(1)), b.INot(count)))
-	return t.selectWide(b.ULt(count, b.Imm32(64)), wide{low, high}, wide{high, fill})
+	low := m.IOr(m.UShr(x.low, count), m.IShl(m.IShl(x.high, m.Imm32(1)), m.INot(count)))
+	return m.choose(m.ULt(count, m.Imm32(64)), wide{low, high}, wide{high, fill})
 }
 
-func (t *translator) divideWide(op nir.Op, x, y wide) wide {
-	b := t.b
+func (m wideMath) divide(op nir.Op, x, y wide) wide {
 	if op == nir.UDiv || op == nir.UMod {
-		quotient, remainder := t.longDivision(x, y)
+		quotient, remainder := m.longDivision(x, y)
 		if op == nir.UDiv {
 			return quotient
 		}
 		return remainder
 	}
-	xNegative, yNegative := signBits(b, x.high), signBits(b, y.high)
-	quotient, remainder := t.longDivision(t.negateWideIf(xNegative, x), t.negateWideIf(yNegative, y))
-	signsDiffer := b.INe(xNegative, yNegative)
+	xNegative, yNegative := signBits(m.Builder, x.high), signBits(m.Builder, y.high)
+	quotient, remainder := m.longDivision(m.negateIf(xNegative, x), m.negateIf(yNegative, y))
+	signsDiffer := m.INe(xNegative, yNegative)
 	if op == nir.IDiv {
-		return t.negateWideIf(signsDiffer, quotient)
+		return m.negateIf(signsDiffer, quotient)
 	}
-	if remainder = t.negateWideIf(xNegative, remainder); op == nir.IRem {
+	remainder = m.negateIf(xNegative, remainder)
+	if op == nir.IRem {
 		return remainder
 	}
-	inexact := b.INe(b.IOr(remainder.low, remainder.high), b.Imm(64, 0))
-	return t.selectWide(b.IAnd(signsDiffer, inexact), t.addWide(remainder, y), remainder)
+	inexact := m.INe(m.IOr(remainder.low, remainder.high), m.Imm(64, 0))
+	return m.choose(m.IAnd(signsDiffer, inexact), m.add(remainder, y), remainder)
 }
 
 // longDivision shifts the dividend out of the quotient and into the remainder, bit by bit.
-func (t *translator) longDivision(x, y wide) (quotient, remainder wide) {
-	b, dividend := t.b, t.joinWide(x)
-	q, r := t.newLocal("quotient", nir.ShapeType(dividend.Shape())), t.newLocal("remainder", nir.ShapeType(dividend.Shape()))
-	b.Store(q, dividend)
-	b.Store(r, b.Zero(dividend.Shape()))
-	one, top := b.Imm32(1), b.Imm32(63)
+func (m wideMath) longDivision(x, y wide) (quotient, remainder wide) {
+	dividend := m.join(x)
+	q := m.DerefVar(m.Func().NewLocal("quotient", nir.ShapeType(dividend.Shape())))
+	r := m.DerefVar(m.Func().NewLocal("remainder", nir.ShapeType(dividend.Shape())))
+	m.Store(q, dividend)
+	m.Store(r, m.Zero(dividend.Shape()))
+	one, top := m.Imm32(1), m.Imm32(63)
 	shiftIn := func(w wide, bit nir.Value) wide {
-		return wide{b.IOr(b.IShl(w.low, one), bit), b.IOr(b.IShl(w.high, one), b.UShr(w.low, top))}
+		return wide{m.IOr(m.IShl(w.low, one), bit), m.IOr(m.IShl(w.high, one), m.UShr(w.low, top))}
 	}
-	b.For(b.Imm32(0), b.Imm32(128), one, func(nir.Value) {
-		quotient, remainder := splitWide(b.Load(q)), splitWide(b.Load(r))
-		doubled := shiftIn(remainder, b.UShr(quotient.high, top))
-		fits := b.IOr(signBits(b, remainder.high), t.compareWide(nir.UGe, doubled, y))
-		b.Store(r, t.joinWide(t.selectWide(fits, t.subtractWide(doubled, y), doubled)))
-		b.Store(q, t.joinWide(shiftIn(quotient, b.B2I(fits, 64))))
+	m.For(m.Imm32(0), m.Imm32(128), one, func(nir.Value) {
+		quotient, remainder := splitWide(m.Load(q)), splitWide(m.Load(r))
+		doubled := shiftIn(remainder, m.UShr(quotient.high, top))
+		fits := m.IOr(signBits(m.Builder, remainder.high), m.compare(nir.UGe, doubled, y))
+		m.Store(r, m.join(m.choose(fits, m.subtract(doubled, y), doubled)))
+		m.Store(q, m.join(shiftIn(quotient, m.B2I(fits, 64))))
 	})
-	return splitWide(b.Load(q)), splitWide(b.Load(r))
+	return splitWide(m.Load(q)), splitWide(m.Load(r))
 }
 
-// convertWide converts from or to a wide integer. A signed x has had its sign extended.
-func (t *translator) convertWide(op nir.Op, x operand, to *spvType, flags nir.Flags) nir.Value {
-	b := t.b
+// convert converts from or to a wide integer. A signed x has had its sign extended.
+func (m wideMath) convert(op nir.Op, x operand, to *spvType, flags nir.Flags) nir.Value {
 	switch {
 	case op == nir.I2F || op == nir.U2F:
-		return t.wideToFloat(op == nir.I2F, splitWide(x.Value), to.shape.Bits(), flags)
+		return m.toFloat(op == nir.I2F, splitWide(x.Value), to.shape.Bits(), flags)
 	case op == nir.F2I || op == nir.F2U:
-		return t.joinWide(t.floatToWide(x.Value, flags))
+		return m.join(m.fromFloat(x.Value, flags))
 	case x.typ.isWide() && to.isWide():
 		return x.Value
 	case x.typ.isWide():
-		return b.U2U(splitWide(x.Value).low, to.shape.Bits())
+		return m.U2U(splitWide(x.Value).low, to.shape.Bits())
 	}
-	low := b.Convert(op, x.Value, 64, 0)
+	low := m.Convert(op, x.Value, 64, 0)
 	if op == nir.I2I {
-		return t.joinWide(wide{low, b.IShr(low, b.Imm32(63))})
+		return m.join(wide{low, m.IShr(low, m.Imm32(63))})
 	}
-	return t.joinWide(wide{low, b.Imm(64, 0)})
+	return m.join(wide{low, m.Imm(64, 0)})
 }
 
-// wideToFloat shifts x right until it fits in 64 bits, keeping in the lowest whether any were lost.
+// toFloat shifts x right until it fits in 64 bits, keeping in the lowest whether any were lost.
 // That rounds as x would, in every mode, and scaling it back is exact.
-func (t *translator) wideToFloat(isSigned bool, x wide, bits int, flags nir.Flags) nir.Value {
-	b, shift, convert := t.b, nir.UShr, nir.U2F
+func (m wideMath) toFloat(isSigned bool, x wide, bits int, flags nir.Flags) nir.Value {
+	shift, convert := nir.UShr, nir.U2F
 	excess := x.high
 	if isSigned {
 		shift, convert = nir.IShr, nir.I2F
-		sign := b.IShr(x.high, b.Imm32(63))
-		excess = b.IOr(b.IShl(b.IXor(x.high, sign), b.Imm32(1)), b.UShr(b.IXor(x.low, sign), b.Imm32(63)))
+		sign := m.IShr(x.high, m.Imm32(63))
+		excess = m.IOr(m.IShl(m.IXor(x.high, sign), m.Imm32(1)), m.UShr(m.IXor(x.low, sign), m.Imm32(63)))
 	}
-	count := b.ISub(b.Imm32(64), b.U2U(b.UClz(excess), 32))
-	kept := t.shiftWideRight(shift, x, count)
-	lost := t.compareWide(nir.INe, t.shiftWideLeft(kept, count), x)
-	rounded := b.Convert(convert, b.IOr(kept.low, b.B2I(lost, 64)), bits, flags)
+	count := m.ISub(m.Imm32(64), m.U2U(m.UClz(excess), 32))
+	kept := m.shiftRight(shift, x, count)
+	lost := m.compare(nir.INe, m.shiftLeft(kept, count), x)
+	rounded := m.Convert(convert, m.IOr(kept.low, m.B2I(lost, 64)), bits, flags)
 	// Double has the range for the scaling, and the last conversion overflows as the mode says.
-	return b.Convert(nir.F2F, b.Ldexp(b.F2F(rounded, 64), count), bits, flags)
+	return m.Convert(nir.F2F, m.Ldexp(m.F2F(rounded, 64), count), bits, flags)
 }
 
-func (t *translator) floatToWide(x nir.Value, flags nir.Flags) wide {
-	b, round := t.b, nir.FTrunc
+func (m wideMath) fromFloat(x nir.Value, flags nir.Flags) wide {
+	round := nir.FTrunc
 	switch flags.Rounding() {
 	case nir.RoundEven:
 		round = nir.FRoundEven
@@ -190,10 +190,10 @@ func (t *translator) floatToWide(x nir.Value, flags nir.Flags) wide {
 	case nir.RoundDown:
 		round = nir.FFloor
 	}
-	b.Flags = nir.Exact
-	x = b.ALU(round, b.F2F(x, max(x.Bits(), 32)))
-	magnitude := b.FAbs(x)
-	high := b.FTrunc(b.FMul(magnitude, b.ImmFloat(x.Bits(), 0x1p-64)))
-	low := b.FSub(magnitude, b.FMul(high, b.ImmFloat(x.Bits(), 0x1p64)))
-	return t.negateWideIf(signBits(b, x), wide{b.F2U(low, 64), b.F2U(high, 64)})
+	m.Flags = nir.Exact
+	x = m.ALU(round, m.F2F(x, max(x.Bits(), 32)))
+	magnitude := m.FAbs(x)
+	high := m.FTrunc(m.FMul(magnitude, m.ImmFloat(x.Bits(), 0x1p-64)))
+	low := m.FSub(magnitude, m.FMul(high, m.ImmFloat(x.Bits(), 0x1p64)))
+	return m.negateIf(signBits(m.Builder, x), wide{m.F2U(low, 64), m.F2U(high, 64)})
 }

@@ -5,29 +5,29 @@ import (
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
-// wideCL translates the OpenCL.std instructions that LLVM's intrinsics become, above 64 bits.
+// openCL translates the OpenCL.std instructions that LLVM's intrinsics become, above 64 bits.
 // The operands of a signed one have their signs extended.
-func (t *translator) wideCL(op spirv.CLOp, typ *spvType, xyz [3]nir.Value) wide {
-	b, x := t.b, splitWide(xyz[0])
-	zero := b.Imm(64, 0)
+func (m wideMath) openCL(op spirv.CLOp, typ *spvType, xyz [3]nir.Value) wide {
+	x := splitWide(xyz[0])
+	zero := m.Imm(64, 0)
 	switch op {
 	case spirv.CLOpSAbs:
-		return t.negateWideIf(signBits(b, x.high), x)
+		return m.negateIf(signBits(m.Builder, x.high), x)
 	case spirv.CLOpSMin, spirv.CLOpSMax, spirv.CLOpUMin, spirv.CLOpUMax:
-		return t.extremeWide(op, x, splitWide(xyz[1]))
+		return m.extreme(op, x, splitWide(xyz[1]))
 	case spirv.CLOpPopcount:
-		return wide{b.IAdd(b.BitCount(x.low), b.BitCount(x.high)), zero}
+		return wide{m.IAdd(m.BitCount(x.low), m.BitCount(x.high)), zero}
 	case spirv.CLOpClz:
-		count := b.IAdd(b.UClz(x.high), b.BCSel(b.IEq(x.high, zero), b.UClz(x.low), zero))
-		return wide{b.ISub(count, b.Imm(64, int64(128-typ.bits()))), zero}
+		count := m.IAdd(m.UClz(x.high), m.BCSel(m.IEq(x.high, zero), m.UClz(x.low), zero))
+		return wide{m.ISub(count, m.Imm(64, int64(128-typ.bits()))), zero}
 	case spirv.CLOpCtz:
-		count := b.IAdd(b.UCtz(x.low), b.BCSel(b.IEq(x.low, zero), b.UCtz(x.high), zero))
-		return wide{b.UMin(count, b.Imm(64, int64(typ.bits()))), zero}
+		count := m.IAdd(m.UCtz(x.low), m.BCSel(m.IEq(x.low, zero), m.UCtz(x.high), zero))
+		return wide{m.UMin(count, m.Imm(64, int64(typ.bits()))), zero}
 	}
 	panic(unsupportedf("%s cannot be translated for integers of %d bits", op, typ.width))
 }
 
-func (t *translator) extremeWide(op spirv.CLOp, x, y wide) wide {
+func (m wideMath) extreme(op spirv.CLOp, x, y wide) wide {
 	keepsFirst := nir.UGe
 	switch op {
 	case spirv.CLOpSMin:
@@ -37,5 +37,5 @@ func (t *translator) extremeWide(op spirv.CLOp, x, y wide) wide {
 	case spirv.CLOpUMin:
 		keepsFirst = nir.ULt
 	}
-	return t.selectWide(t.compareWide(keepsFirst, x, y), x, y)
+	return m.choose(m.compare(keepsFirst, x, y), x, y)
 }
