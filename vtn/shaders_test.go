@@ -19,6 +19,7 @@ import (
 //	invocations   the size of the work-group, if not 1
 //	out, want     all literals of the buffer at binding 0, before (zeros if left out) and after
 //	in            the literals of a buffer at binding 1, a line for each
+//	push          the literals of the push constants
 //	prints        what printf writes
 //	dump          text that the dump has
 //	unsupported   text of the error that refuses the module
@@ -50,7 +51,7 @@ func runShader(t *testing.T, c spvtest.Case, stage string, shader *nir.Shader) {
 	}
 	out := make([]byte, len(want))
 	copy(out, spvtest.Bytes(t, c.Key("out")))
-	launch := exec.Launch{Resources: []exec.Resource{{Arg: exec.Buffer(out)}}}
+	launch := exec.Launch{Resources: []exec.Resource{{Arg: exec.Buffer(out)}}, Push: spvtest.Bytes(t, c.Key("push"))}
 	for _, n := range shader.Entries[0].WorkgroupSize {
 		launch.Global = append(launch.Global, uint64(n))
 	}
