@@ -52,29 +52,39 @@ func (e *emitter) subtractQuadrants(a, n nir.Value) nir.Value {
 	return a
 }
 
-// reduceLarge serves any angle beyond the small ones. With a fused multiply-add, a float that
-// still has a fraction needs only a better count of its quadrants.
+// reduceLarge serves any angle beyond the small ones.
 func (e *emitter) reduceLarge(a nir.Value) (r, quadrant nir.Value) {
-	if e.width == 64 || !e.fused {
-		return e.reduceHuge(a)
+	huge := func() (_, _ nir.Value) {
+		r, quadrant := e.payneHanek(a, e.twoOverPi)
+		return e.timesPlus(a, 0, r), quadrant // a·0 is NaN where a is not finite
 	}
-	return e.chooseTwo(e.below(a, twoTo(e.fractionBits)), func() (_, _ nir.Value) {
-		hi, lo := 2*e.inversePi.hi, 2*e.inversePi.lo
-		guess := e.FRoundEven(e.times(a, hi))
-		missed := e.timesPlus(a, lo, e.timesPlus(a, hi, e.FNeg(guess)))
-		n := e.FAdd(guess, e.FRoundEven(missed))
-		return e.subtractQuadrants(a, n), e.F2I(n, e.width)
-	}, func() (_, _ nir.Value) { return e.reduceHuge(a) })
+	if e.width == 64 {
+		return huge()
+	}
+	return e.chooseTwo(e.below(a, twoTo(e.fractionBits)), func() (_, _ nir.Value) { return e.reduceMedium(a) }, huge)
 }
 
-// reduceHuge is Payne and Hanek's reduction. With a = m·2^k for an integer m, the bits of 2/π
+// reduceMedium serves a float that still has a fraction. With a fused multiply-add, that needs
+// only a better count of its quadrants; without, only the first words of 2/π.
+func (e *emitter) reduceMedium(a nir.Value) (r, quadrant nir.Value) {
+	if !e.fused {
+		return e.payneHanek(a, e.twoOverPi[:4])
+	}
+	hi, lo := 2*e.inversePi.hi, 2*e.inversePi.lo
+	guess := e.FRoundEven(e.times(a, hi))
+	missed := e.timesPlus(a, lo, e.timesPlus(a, hi, e.FNeg(guess)))
+	n := e.FAdd(guess, e.FRoundEven(missed))
+	return e.subtractQuadrants(a, n), e.F2I(n, e.width)
+}
+
+// payneHanek is Payne and Hanek's reduction. With a = m·2^k for an integer m, the bits of 2/π
 // above 2^(1-k) add only multiples of 4 to a·2/π, so the next three words are all that is needed.
 // Of their product with m it keeps two words: the quadrant, and a fraction that has a full
 // significand left after the longest run of zeros that occurs.
-func (e *emitter) reduceHuge(a nir.Value) (r, quadrant nir.Value) {
+func (e *emitter) payneHanek(a nir.Value, twoOverPi []uint64) (r, quadrant nir.Value) {
 	m := e.BitfieldSelect(e.word(e.fractionMask()), a, e.word(e.implicitBit()))
 	start := e.IAdd(e.exponentField(a), e.Imm32(e.width-2-e.bias-e.fractionBits))
-	window := e.windowOfTwoOverPi(start)
+	window := e.windowOf(twoOverPi, start)
 
 	middle, carried := e.IMul(m, window[1]), e.UMulHigh(m, window[2])
 	low := e.IAdd(middle, carried)
@@ -83,19 +93,19 @@ func (e *emitter) reduceHuge(a nir.Value) (r, quadrant nir.Value) {
 
 	quadrant = e.shiftRight(e.IAdd(high, e.word(e.signBit()>>2)), e.width-2)
 	fraction := e.signedFraction(high, low)
-	product := e.pairProduct(fraction, pair{e.num(e.pi.hi / 2), e.num(e.pi.lo / 2)})
-	return e.FAdd(product.hi, e.timesPlus(a, 0, product.lo)), quadrant // a·0 is NaN where a is not finite
+	small := e.timesPlus(fraction.lo, e.pi.hi/2, e.times(fraction.hi, e.pi.lo/2))
+	return e.timesPlus(fraction.hi, e.pi.hi/2, small), quadrant
 }
 
-// windowOfTwoOverPi returns three words of the table from the given bit on. It needs no memory:
+// windowOf returns three words of a table from the given bit on. It needs no memory:
 // like a barrel shifter, each bit of start selects between two shifts of all that may be needed.
-func (e *emitter) windowOfTwoOverPi(start nir.Value) (window [3]nir.Value) {
+func (e *emitter) windowOf(table []uint64, start nir.Value) (window [3]nir.Value) {
 	var words []nir.Value
-	for _, w := range e.twoOverPi {
+	for _, w := range table {
 		words = append(words, e.word(w))
 	}
 	lastIndex := len(words) - len(window) - 1
-	for step := 1 << (bits.Len(uint(lastIndex)) - 1); step > 0; step /= 2 {
+	for step := 1 << bits.Len(uint(lastIndex)) / 2; step > 0; step /= 2 {
 		shifted := e.hasBit(start, uint64(step*e.width))
 		for i := range min(len(window)+step, len(words)-step) {
 			words[i] = e.BCSel(shifted, words[i+step], words[i])
@@ -122,7 +132,7 @@ func (e *emitter) signedFraction(high, low nir.Value) pair {
 	third := lowBits(low, lowRest)
 
 	sum := e.fastTwoSum(e.times(e.I2F(first, e.width), twoTo(-piece)), e.times(e.I2F(second, e.width), twoTo(-2*piece)))
-	return e.fastTwoSum(sum.hi, e.timesPlus(e.I2F(third, e.width), twoTo(2-2*e.width), sum.lo))
+	return pair{sum.hi, e.timesPlus(e.I2F(third, e.width), twoTo(2-2*e.width), sum.lo)}
 }
 
 // reduceHalfTurns reduces the angle π·a, for a magnitude a. All is exact but the product with π,
