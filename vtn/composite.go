@@ -173,10 +173,6 @@ func (t *translator) opVectorShuffle(in spirv.VectorShuffle) {
 	if len(picks) > nir.MaxLanes {
 		panic(invalidf("a vector cannot have %d lanes", len(picks)))
 	}
-	if lanes, ok := lanesOfFirst(first.typ, picks); ok {
-		t.bind(first.Swizzle(lanes[:len(picks)]...))
-		return
-	}
 	var second operand // often undefined and unused, and then not made
 	var parts [nir.MaxLanes]nir.Value
 	for i, pick := range picks {
@@ -193,18 +189,6 @@ func (t *translator) opVectorShuffle(in spirv.VectorShuffle) {
 		}
 	}
 	t.bind(t.b.Vec(parts[:len(picks)]...))
-}
-
-// lanesOfFirst returns the lanes that a shuffle picks, if they are all lanes of its first vector.
-func lanesOfFirst(first *spvType, picks []uint32) (lanes [nir.MaxLanes]int, ok bool) {
-	for i, pick := range picks {
-		if pick < uint32(first.shape.Lanes()) {
-			lanes[i] = int(pick)
-		} else if pick != math.MaxUint32 {
-			return lanes, false
-		}
-	}
-	return lanes, first.kind == typeVector && !first.isWide()
 }
 
 func (t *translator) opVectorExtractDynamic(in spirv.VectorExtractDynamic) {

@@ -23,11 +23,6 @@ func (m *Module) index() (err error) {
 	m.functions, m.blocks = make([]function, 0, words/256+2), make([]blockRange, 0, words/64+4)
 	for x.at < words {
 		in := x.read()
-		if isAlignment(in) {
-			x.addNote(spirv.Decorate(in).Target(), uint32(x.at))
-			x.at += len(in)
-			continue
-		}
 		check(in.Check())
 		if id := in.Result(); id != 0 {
 			x.define(id)
@@ -50,11 +45,6 @@ func (m *Module) index() (err error) {
 		}
 	}
 	return nil
-}
-
-// isAlignment recognizes, whole, the commonest instruction outside functions, which saves a walk of the grammar.
-func isAlignment(in spirv.Inst) bool {
-	return in[0] == 4<<16|uint32(spirv.OpDecorate) && spirv.Decorate(in).Decoration() == spirv.DecorationAlignment
 }
 
 func (x *indexer) read() spirv.Inst {

@@ -18,16 +18,9 @@ func (a memoryAccess) ofPart() memoryAccess { return memoryAccess{a.access, min(
 
 // readAccess decodes the memory operands at the start of words, if there are any, and returns the words after them.
 func readAccess(words []uint32) (a memoryAccess, rest []uint32) {
-	switch {
-	case len(words) == 0:
+	if len(words) == 0 {
 		return a, nil
-	case len(words) == 2 && words[0] == uint32(spirv.MemoryAccessAligned) && words[1]&(words[1]-1) == 0 && words[1] <= maxAlignment:
-		return memoryAccess{align: int(words[1])}, nil
 	}
-	return readAnyAccess(words)
-}
-
-func readAnyAccess(words []uint32) (a memoryAccess, rest []uint32) {
 	const (
 		coherent = spirv.MemoryAccessMakePointerAvailable | spirv.MemoryAccessMakePointerVisible
 		hasParam = spirv.MemoryAccessAligned | coherent | spirv.MemoryAccessAliasScopeINTELMask | spirv.MemoryAccessNoAliasINTELMask

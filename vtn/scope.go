@@ -169,10 +169,6 @@ func (m *Module) functionIndex(id spirv.ID) int {
 	if !m.isGlobal(id) {
 		return -1
 	}
-	// Functions are nearly always the last definitions.
-	if i := len(m.functions) - 1 - (len(m.globals) - int(m.slots.get(id))); i >= 0 && m.functions[i].id == id {
-		return i
-	}
 	i, found := slices.BinarySearchFunc(m.functions, m.globals[m.slots.get(id)-1], func(fn function, start uint32) int {
 		return cmp.Compare(fn.start, start)
 	})

@@ -213,24 +213,7 @@ func (s *scope) initializerOf(v programVariable) *nir.Constant {
 	return data
 }
 
-func (t *translator) opVariable(in spirv.Variable) {
-	// Unoptimized code is full of variables that have no initializer.
-	pointer := t.typeOf(in.ResultType())
-	if _, initialized := in.Initializer(); !initialized && pointer.pointee != 0 && pointer.mode == nir.ModeFunction && in.StorageClass() == spirv.StorageClassFunction {
-		if typ := t.typeOf(pointer.pointee); typ.nir != nil {
-			t.checkVariableSize(typ.nir)
-			t.set(in.Result(), t.localVariable(in.Result(), typ), pointer)
-			return
-		}
-	}
-	t.defineVariable(t.typedVariable(in))
-}
-
-func (t *translator) localVariable(id spirv.ID, typ *spvType) nir.Value {
-	v := t.f.NewLocal("", typ.nir)
-	t.decorateVariable(v, id)
-	return t.b.DerefVar(v)
-}
+func (t *translator) opVariable(in spirv.Variable) { t.defineVariable(t.typedVariable(in)) }
 
 func (t *translator) opUntypedVariableKHR(in spirv.UntypedVariableKHR) {
 	t.defineVariable(t.untypedVariable(in))
@@ -240,7 +223,9 @@ func (t *translator) defineVariable(decl variableDecl) {
 	if decl.class != spirv.StorageClassFunction {
 		panic(invalidf("a variable inside a function cannot have the storage class %s", decl.class))
 	}
-	deref := t.localVariable(decl.id, decl.typ)
+	v := t.f.NewLocal("", decl.typ.nir)
+	t.decorateVariable(v, decl.id)
+	deref := t.b.DerefVar(v)
 	t.bindAs(deref, decl.pointer)
 	if decl.initializer != 0 {
 		t.store(place{deref, decl.typ}, t.operand(decl.initializer), memoryAccess{})
@@ -249,7 +234,7 @@ func (t *translator) defineVariable(decl variableDecl) {
 		if t.copies == nil {
 			t.copies = localCopies{}
 		}
-		t.copies[deref.Var()] = localCopy{decl.id, t.f.ValueBound()}
+		t.copies[v] = localCopy{decl.id, t.f.ValueBound()}
 	}
 }
 
