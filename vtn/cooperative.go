@@ -133,6 +133,7 @@ func (t *translator) scaleCooperative(matrix, scalar spirv.ID) {
 }
 
 func (t *translator) opCooperativeMatrixMulAddKHR(in spirv.CooperativeMatrixMulAddKHR) {
+	t.applyFlags()
 	b, typ := t.b, t.resultType()
 	x := t.operand(in.A())
 	y := t.operand(in.B())

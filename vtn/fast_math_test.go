@@ -1,6 +1,8 @@
 package vtn_test
 
 import (
+	"errors"
+	"strings"
 	"testing"
 
 	"github.com/spv2nir/spv2nir/internal/spvtest"
@@ -55,5 +57,15 @@ func TestContractionOffReachesALinkedModule(t *testing.T) {
 		if len(got) != 1 || got[0] != want {
 			t.Errorf("with %q, MayContract of the products is %v, want %t\n%s", mode, got, want, linked)
 		}
+	}
+}
+
+func TestModulesThatRoundDifferentlyAreNotLinked(t *testing.T) {
+	kernel := spvtest.Kernel{Notes: "OpExecutionMode %k RoundingModeRTZ 32"}
+	_, err := pass.Link(
+		spvtest.Shader(t, kernel.Assemble(t), vtn.Options{}),
+		spvtest.Shader(t, spvtest.Assemble(t, squareLibrary), vtn.Options{}))
+	if !errors.Is(err, nir.ErrUnsupported) || !strings.Contains(err.Error(), "rtz32") {
+		t.Errorf("got the error %v, want one that names the mode", err)
 	}
 }

@@ -39,8 +39,8 @@ func checkLinkable(first, s *nir.Shader) error {
 		return fmt.Errorf("%w: modules with %d-bit and %d-bit pointers cannot be linked", nir.ErrInvalid, first.PointerBits, s.PointerBits)
 	case s.Addresses != first.Addresses:
 		return fmt.Errorf("%w: shaders with different address formats cannot be linked", nir.ErrInvalid)
-	case len(first.Entries) > 0 && len(s.Entries) > 0 && s.FloatControls != first.FloatControls:
-		return fmt.Errorf("%w: kernels with the float controls %s and %s cannot be linked", nir.ErrUnsupported, first.FloatControls, s.FloatControls)
+	case s.FloatControls != first.FloatControls: // each has been translated for its own
+		return fmt.Errorf("%w: modules with the float controls %s and %s cannot be linked", nir.ErrUnsupported, first.FloatControls, s.FloatControls)
 	case len(first.Printfs) > 0 && len(s.Printfs) > 0 && needsOf(s).writesPrintfBuffer:
 		return fmt.Errorf("%w: printf has been lowered, so its formats cannot be renumbered; link first", nir.ErrUnsupported)
 	}
