@@ -1134,3 +1134,13 @@ func (b *Builder) IBitfieldExtract(x, offset, count Value) Value {
 func (b *Builder) ByteSwap(x Value) Value {
 	return b.ALU(ByteSwap, x)
 }
+
+// LoadReg is what was last stored to a register.
+func (b *Builder) LoadReg(shape Shape, register int) Value {
+	return b.intrinsic(LoadReg, shape, nil, b.f.encodeNumber(register))
+}
+
+// StoreReg sets a register.
+func (b *Builder) StoreReg(value Value, register int) Value {
+	return b.intrinsic(StoreReg, Shape{}, []Value{value}, b.f.encodeNumber(register))
+}

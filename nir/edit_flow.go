@@ -1,6 +1,9 @@
 package nir
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // The edits in this file change blocks and edges, and keep every phi in step with them. Those that
 // can cut a block off, or open a way around a definition, say so: follow any number of them with
@@ -87,6 +90,25 @@ func (m *Merger) Finish(f *Func) {
 
 // SplitEdge puts an empty block on the way from one block to another, and returns it.
 func SplitEdge(from, to Block) Block { return GatherEdges(to, from) }
+
+// SplitCriticalEdges is [SplitEdge] for each predecessor of a block with phis that also leads
+// elsewhere, in time proportional to the phis.
+func SplitCriticalEdges(to Block) {
+	f := to.f
+	via := map[uint32]uint32{}
+	for phi := range to.Phis() {
+		for i := range phi.NumSrcs() {
+			from := phi.Pred(i)
+			if via[from.id] == 0 && from.NumSuccs() > 1 {
+				between := f.newBlockAfter(f.blocks[to.id].prev)
+				AtEnd(between).Jump(to)
+				from.retarget(to, between)
+				via[from.id] = between.id
+			}
+			phi.preds()[i] = cmp.Or(via[from.id], from.id)
+		}
+	}
+}
 
 // GatherEdges leads the edges from some of a block's predecessors through one new block, which it
 // returns. Where they bring different values, that block gets a phi. So a loop gains a preheader

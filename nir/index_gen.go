@@ -398,6 +398,7 @@ const (
 	indexPacketSize
 	indexCapacity
 	indexPrintfInfo
+	indexRegister
 	indexReduction
 	indexClusterSize
 	indexImageDim
@@ -433,6 +434,7 @@ var indexInfos = [...]indexInfo{
 	indexPacketSize:     {"packet_size", holdsNumber, nil},
 	indexCapacity:       {"capacity", holdsNumber, nil},
 	indexPrintfInfo:     {"fmt_idx", holdsPrintf, nil},
+	indexRegister:       {"reg", holdsNumber, nil},
 	indexReduction:      {"reduction_op", holdsOp, nil},
 	indexClusterSize:    {"cluster_size", holdsNumber, nil},
 	indexImageDim:       {"image_dim", holdsEnum, &imageDimEnum},
@@ -537,6 +539,11 @@ func (v Value) Capacity() int {
 // PrintfInfo returns the format that v prints.
 func (v Value) PrintfInfo() *printf.Info {
 	return v.f.decodePrintf(v.index(indexPrintfInfo))
+}
+
+// Register returns the number of the register that v reads or writes.
+func (v Value) Register() int {
+	return v.f.decodeNumber(v.index(indexRegister))
 }
 
 // Reduction returns the op by which v combines values.

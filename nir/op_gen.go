@@ -810,6 +810,10 @@ const (
 	IBitfieldExtract
 	// ByteSwap reverses the order of the four bytes.
 	ByteSwap
+	// LoadReg is what was last stored to a register.
+	LoadReg
+	// StoreReg sets a register.
+	StoreReg
 
 	// opBound is one more than the greatest Op.
 	opBound = iota
@@ -1161,6 +1165,8 @@ var ops = [opBound]opInfo{
 	UBitfieldExtract:                                         {name: "ubitfield_extract", kind: kindALU, traits: removable | reorderable, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
 	IBitfieldExtract:                                         {name: "ibitfield_extract", kind: kindALU, traits: removable | reorderable, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}, {ClassInt, 32, same}, {ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
 	ByteSwap:                                                 {name: "byte_swap", kind: kindALU, traits: removable | reorderable, uniformity: UniformAsSources, cost: 1, srcs: []operand{{ClassInt, 32, same}}, result: operand{ClassInt, 32, same}},
+	LoadReg:                                                  {name: "load_reg", kind: kindIntrinsic, traits: removable, effects: ReadsMemory, spaces: ModeFunction, uniformity: UniformNowhere, cost: 0, result: operand{ClassAny, free, free}, indices: []indexID{indexRegister}},
+	StoreReg:                                                 {name: "store_reg", kind: kindIntrinsic, effects: WritesMemory, spaces: ModeFunction, uniformity: UniformNowhere, cost: 0, srcs: []operand{{ClassAny, free, free}}, indices: []indexID{indexRegister}},
 }
 
 // checkRule applies the rule that v's row names, if any.

@@ -17,6 +17,8 @@ type Target struct {
 	DynamicStackBytes int64
 	// MaxWorkgroupItems is the most work-items that a work-group has, which bounds their ids; 0 means 65,536.
 	MaxWorkgroupItems uint32
+	// Registers is how many 32-bit registers a work-item should make do with; 0 means 128.
+	Registers uint32
 	// Math chooses between ALU ops and the library where either would do.
 	Math MathOptions
 	// Accuracy lets the math library use the device's approximate ops.

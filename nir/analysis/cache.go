@@ -1,5 +1,5 @@
 // Package analysis answers questions about a function: what dominates a block, which loops it has,
-// and what uses a value. It reads and never writes.
+// what uses a value, where it is live, and among which work-items it is the same. It reads and never writes.
 //
 // Ask a [Cache] for each analysis where it is needed. It is computed on demand, and again once an
 // edit has outdated it.
@@ -20,6 +20,8 @@ type Cache struct {
 	loops          cached[Loops]
 	uses           cached[Uses]
 	cooperation    cached[Cooperation]
+	divergence     cached[Divergence]
+	liveness       cached[Liveness]
 }
 
 // cached is one analysis, and the state of the function that it describes.
@@ -86,4 +88,20 @@ func (c *Cache) Cooperation() Cooperation {
 		c.cooperation.result.compute(c.f)
 	}
 	return c.cooperation.result
+}
+
+// Divergence returns among which work-items each value is the same.
+func (c *Cache) Divergence() *Divergence {
+	if c.divergence.renew(c.f, c.f.Revision().Values) {
+		c.divergence.result.compute(c)
+	}
+	return &c.divergence.result
+}
+
+// Liveness returns where each value is still needed.
+func (c *Cache) Liveness() *Liveness {
+	if c.liveness.renew(c.f, c.f.Revision().Values) {
+		c.liveness.result.compute(c)
+	}
+	return &c.liveness.result
 }

@@ -36,14 +36,15 @@ type decoder struct {
 	anyFunction function
 
 	// The function that is being decoded.
-	fn      *function
-	flow    nir.Flow
-	values  []decodedValue // by id
-	blocks  []decodedBlock // by rank in flow
-	edges   map[[2]int]*edge
-	locals  []reg // the address of each local variable, once it is used
-	current nir.Value
-	segment *segment
+	fn        *function
+	flow      nir.Flow
+	variables map[irRegister][]reg
+	values    []decodedValue // by id
+	blocks    []decodedBlock // by rank in flow
+	edges     map[[2]int]*edge
+	locals    []reg // the address of each local variable, once it is used
+	current   nir.Value
+	segment   *segment
 }
 
 type decodedValue struct {
@@ -106,6 +107,7 @@ func (d *decoder) body(ctx context.Context, fn *function) {
 	d.values = make([]decodedValue, fn.ValueBound())
 	d.blocks = make([]decodedBlock, d.flow.Len())
 	d.locals = make([]reg, len(fn.Locals()))
+	d.variables = map[irRegister][]reg{}
 	d.edges = map[[2]int]*edge{}
 	d.blocks[0].segments = []*segment{fn.entry}
 	for b := range d.flow.Order() {

@@ -17,6 +17,8 @@ func valueHandlers(t *handlerTable) {
 	t[nir.Undef] = func(d *decoder, v nir.Value) {
 		d.defineLanes(v, func(int) reg { return d.constant(0) })
 	}
+	t[nir.LoadReg] = func(d *decoder, v nir.Value) { d.copyLanes(d.dests(v), d.irRegister(v, v.Shape())) }
+	t[nir.StoreReg] = func(d *decoder, v nir.Value) { d.copyLanes(d.irRegister(v, v.Src(0).Shape()), d.lanes(v.Src(0))) }
 	t[nir.Mov] = func(d *decoder, v nir.Value) { d.define(v, d.lanes(v.Src(0))...) }
 	t[nir.Vec] = func(d *decoder, v nir.Value) {
 		d.defineLanes(v, func(i int) reg { return d.src(v, i) })
@@ -43,4 +45,26 @@ func (d *decoder) lanewise(v nir.Value, compute alu.Func) {
 			return nil
 		})
 	}
+}
+
+// An irRegister is what takes the place of phis in a function that has left SSA form.
+type irRegister struct {
+	number int
+	shape  nir.Shape
+}
+
+func (d *decoder) irRegister(access nir.Value, shape nir.Shape) []reg {
+	key := irRegister{access.Register(), shape}
+	if d.variables[key] == nil {
+		d.variables[key] = d.several(shape.Lanes(), d.lasting)
+	}
+	return d.variables[key]
+}
+
+func (d *decoder) copyLanes(to, from []reg) {
+	moves := appendMoves(nil, to, from)
+	d.emit(func(w *worker, on items) error {
+		w.move(moves, on)
+		return nil
+	})
 }

@@ -11,8 +11,10 @@ type Form uint8
 
 // The properties.
 const (
+	// SSA means that there are no registers, which only the pass "out-of-ssa" brings.
+	SSA Form = 1 << iota
 	// Explicit means that there are addresses in place of derefs.
-	Explicit Form = 1 << iota
+	Explicit
 	// Scalar means that ALU instructions, apart from mov and vec, and phis have one lane.
 	Scalar
 	// Structured means that each function has a [nir.Func.Tree].
@@ -26,6 +28,7 @@ var properties = [...]struct {
 	form       Form
 	name, pass string
 }{
+	{SSA, "SSA", "into-ssa"},
 	{Explicit, "explicit", "explicit-io"},
 	{Scalar, "scalar", "scalarize"},
 	{Structured, "structured", "structurize"},
@@ -40,6 +43,8 @@ func FormOf(s *nir.Shader) Form {
 		}
 		for v := range f.Values() {
 			switch op := v.Op(); {
+			case op == nir.LoadReg || op == nir.StoreReg:
+				form &^= SSA
 			case op.IsDeref():
 				form &^= Explicit
 			case v.Lanes() > 1 && (op == nir.Phi || op.IsALU() && op != nir.Mov && op != nir.Vec):

@@ -40,7 +40,7 @@ var gpu = sequence(
 	always("structurize"),
 	when(hasLocals, "explicit-io"), // past its budget, the structurizer passes values through memory
 	askedLowerings(),
-	always("scalarize", "fuse", "dce"),
+	always("scalarize", "fuse", "dce", "sink"),
 )
 
 func hasPrintf(j *job.Job) bool { return len(j.Shader.Printfs) > 0 }

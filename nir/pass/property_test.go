@@ -55,8 +55,8 @@ func TestPassesKeepResults(t *testing.T) {
 				}
 				r := rand.New(rand.NewPCG(seed, 1))
 				check(pass.Options{}, "lower")
-				check(pass.Options{Target: nir.Target{Lower: oneOf(r, 0, 0, nir.LowerSmallBits|nir.LowerInt64)}}, "gpu")
-				check(pass.Options{}, append([]string{oneOf(r, "lower", "lower", "remove-unused")}, shuffledPasses(r)...)...)
+				check(pass.Options{Target: nir.Target{Lower: oneOf(r, 0, 0, nir.LowerSmallBits|nir.LowerInt64)}}, "gpu", "close-loops", "out-of-ssa")
+				check(pass.Options{Target: nir.Target{Registers: 8}}, append([]string{oneOf(r, "lower", "lower", "remove-unused")}, shuffledPasses(r)...)...)
 			}
 		})
 	}

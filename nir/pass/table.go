@@ -9,13 +9,24 @@ import (
 	"github.com/spv2nir/spv2nir/nir/pass/internal/loop"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/lower"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/opt"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/shape"
 )
 
 // table has every built-in pass. All other lists of passes are derived from it, or name its rows.
 var table = slices.Concat(linking, basics, valuePasses, memoryPasses, controlPasses, shaping, loweringPasses())
 
 func row(name string, run action, keeps Form, help string) Pass {
-	return Pass{Name: name, Help: help, Keeps: keeps, run: run}
+	return Pass{Name: name, Help: help, Keeps: keeps | SSA, run: run}
+}
+
+func (p Pass) needing(form Form) Pass {
+	p.Needs = form
+	return p
+}
+
+func (p Pass) losing(form Form) Pass {
+	p.Keeps &^= form
+	return p
 }
 
 func onShader(run func(*job.Job) error) action {
@@ -28,7 +39,7 @@ func onFuncs(run job.FuncPass) action {
 
 var linking = []Pass{
 	row("link", linkLibrary, 0, "copies in the library functions that the shader reaches"),
-	row("inline", onShader(link.Inline), 0, "inlines every call of a definition, whatever its hint"),
+	row("inline", onShader(link.Inline), 0, "inlines every call of a definition, whatever its hint").needing(SSA),
 	row("remove-unused", onShader(link.RemoveUnused), anyForm, "deletes the functions, variables and printf formats that nothing needs"),
 	row("printf", onShader(lower.Printf), Scalar, "turns each printf into writes to the buffer, or into -1 if the target has none"),
 	row("check-features", onShader(lower.CheckFeatures), anyForm, "refuses a kernel that reaches something that the target lacks"),
@@ -76,6 +87,11 @@ var shaping = []Pass{
 	row("structurize", onShader(lower.Structurize), Scalar, "gives each function nested ifs and loops, and no switch"),
 	row("explicit-io", explicitIO, Structured, "replaces derefs by addresses, and lays out the variables"),
 	row("scalarize", onShader(lower.Scalarize), anyForm, "splits ALU instructions, phis and constants into one for each lane"),
+	row("sink", onFuncs(shape.Sink), anyForm, "moves an instruction down to the block that needs it"),
+	row("rematerialize", onFuncs(shape.Rematerialize), anyForm, "computes cheap values again where holding them would take too many registers"),
+	row("close-loops", onFuncs(shape.CloseLoops), Structured, "makes values leave their loops through phis: loop-closed SSA"),
+	row("out-of-ssa", onFuncs(shape.LeaveSSA), Scalar|Structured, "replaces phis by registers, with as few copies as it can").losing(SSA),
+	row("into-ssa", onFuncs(shape.EnterSSA), Structured, "turns registers back into values and phis"),
 }
 
 // lowerings are in an order in which none adds what an earlier one has taken away.

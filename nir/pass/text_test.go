@@ -44,6 +44,7 @@ func TestText(t *testing.T) {
 var textOptions = map[string]func(*pass.Options){
 	"flush-denormals": func(o *pass.Options) { o.Target.FlushDenormals = true },
 	"no-fma":          func(o *pass.Options) { o.Target.NoFMA = true },
+	"two-registers":   func(o *pass.Options) { o.Target.Registers = 2 },
 	"no-printf":       func(o *pass.Options) { o.Target.NoPrintf = true },
 	"keep-builtins":   func(o *pass.Options) { o.KeepBuiltins = true },
 }

@@ -1,0 +1,92 @@
+package shape
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/analysis"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+)
+
+// Rematerialize computes a cheap value again in each block that needs it, where holding it would
+// take more registers than the target has. Its sources must be constants, or live there anyway.
+func Rematerialize(f *nir.Func, j *job.Job) (changed bool) {
+	const usualRegisters = 128
+	limit := cmp.Or(int(j.Target.Registers), usualRegisters)
+	if f.Entry().NumSuccs() == 0 {
+		return false
+	}
+	liveness, uses := j.Liveness(), j.Uses()
+	chosen := make([]bool, f.ValueBound())
+	var values []nir.Value
+	for b := range j.Flow().Order() {
+		excess := liveness.Pressure(b) - limit
+		for v := range liveness.In(b) {
+			if excess > 0 && !chosen[v.ID()] && j.Spend(uses.Count(v)) && isCheapToRepeat(liveness, uses, v) {
+				chosen[v.ID()] = true
+				values = append(values, v)
+			}
+			if chosen[v.ID()] && liveness.IsLiveOut(v, b) {
+				excess -= analysis.Registers(v)
+			}
+		}
+	}
+	for _, v := range values {
+		if !slices.ContainsFunc(srcsOf(v), func(src nir.Value) bool { return chosen[src.ID()] }) {
+			repeatInUsers(uses, v)
+		}
+	}
+	return len(values) > 0
+}
+
+func srcsOf(v nir.Value) (srcs []nir.Value) {
+	for _, src := range v.Srcs() {
+		srcs = append(srcs, src)
+	}
+	return srcs
+}
+
+func isCheapToRepeat(liveness *analysis.Liveness, uses *analysis.Uses, v nir.Value) bool {
+	if !isMovable(v) || v.Op().Cost() > 1 && v.Spaces()&(nir.ModeKernelInput|nir.ModePushConst) == 0 {
+		return false
+	}
+	for use := range uses.Of(v) {
+		for _, src := range v.Srcs() {
+			if use.Block() != v.Block() && analysis.Registers(src) > 0 && !liveness.IsLiveIn(src, use.Block()) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// repeatInUsers gives each other block that needs v a copy, before the first use there.
+func repeatInUsers(uses *analysis.Uses, v nir.Value) {
+	copies := map[nir.Block]nir.Value{v.Block(): v}
+	isNeeded := false
+	for _, forPhis := range []bool{false, true} { // those need it only at the end of the block
+		for use := range uses.Of(v) {
+			if (use.User.Op() == nir.Phi) != forPhis {
+				continue
+			}
+			b := use.Block()
+			if !copies[b].IsValid() {
+				copies[b] = before(use).Clone(v)
+			}
+			isNeeded = isNeeded || b == v.Block()
+			use.Replace(copies[b])
+		}
+	}
+	if !isNeeded {
+		v.Remove()
+	}
+}
+
+// before returns a builder that stands where a use needs its value.
+func before(use nir.Use) *nir.Builder {
+	if use.User.Op() == nir.Phi {
+		return nir.AtEnd(use.Block())
+	}
+	return nir.Before(use.User)
+}
