@@ -6,7 +6,7 @@ import (
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// A fault is a way in which libclc 15 misses the specification; docs/libclc.md has an input for each.
+// A fault is a way in which libclc 15 misses the specification; docs/math.md has an input for each.
 // Its fix never counts on the fault, so it does no harm to a library without it.
 type fault struct {
 	name string

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Prints the polynomials of vtn/opencl_fix_gamma.go: Chebyshev fits, by Debian's python3-mpmath."""
+"""Prints the polynomials of clc/faults_gamma.go: Chebyshev fits, by Debian's python3-mpmath."""
 import mpmath as mp
 
 mp.mp.prec = 400

@@ -41,7 +41,7 @@ type Options struct {
 	Full bool
 	// Exhaustive tests one scalar overload after another, each on all cores: a function of one float or
 	// half on every input, one of several floats on 10^8, and any other on 10^7. A name without a
-	// type stands for float.
+	// type stands for float, and no name for the math library's functions of float and double.
 	Exhaustive bool
 	// Stride makes an exhaustive run try only one input in so many. 0 means 1.
 	Stride int
@@ -77,6 +77,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 }
 
 func run(ctx context.Context, o Options, families []*family) (*Report, error) {
+	if len(o.Names) == 0 && (o.Exhaustive || o.Cost) {
+		o.Names = libraryFunctions(families)
+	}
 	chosen, err := choose(families, o.Names)
 	if err == nil {
 		o.PointerBits, err = pointerBits(o.PointerBits)

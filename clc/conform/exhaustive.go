@@ -11,11 +11,12 @@ import (
 
 	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/clc/conform/internal/batch"
+	"github.com/spv2nir/spv2nir/nir/mathlib"
 )
 
 // How many inputs an exhaustive run draws where it cannot try all.
 const (
-	floatPoints = 100_000_000 // for several floats
+	floatPoints = 100_000_000 // for a float and further operands
 	otherPoints = 10_000_000
 	partPoints  = 250_000
 )
@@ -39,6 +40,17 @@ func scalarsOf(chosen [][]overload, names []string) []overload {
 		}
 	}
 	return scalars
+}
+
+// libraryFunctions returns names for the float and double overloads of every instruction that is a call.
+func libraryFunctions(families []*family) (names []string) {
+	for _, f := range families {
+		_, isExported := clc.Overload(f.instruction, clc.Vector(clc.Float, 1))
+		if isExported && mathlib.OpenCL(f.instruction) == nil && f.types[0] != clc.Half {
+			names = append(names, f.overloads()[0].name())
+		}
+	}
+	return names
 }
 
 // A plan divides the inputs of an overload into parts. What a part tries depends on its number alone,
@@ -71,7 +83,7 @@ func (s *suite) planFor(t *test) plan {
 		}}
 	}
 	points := otherPoints / stride
-	if first.element == clc.Float {
+	if first.element == clc.Float && t.lanewise {
 		points = floatPoints / stride
 	}
 	parts := 1 + (points-1)/partPoints

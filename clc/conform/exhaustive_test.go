@@ -3,7 +3,6 @@ package conform
 import (
 	"context"
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/spv2nir/spv2nir"
@@ -153,26 +152,19 @@ func TestRandomPointsFindAWrongPower(t *testing.T) {
 	}
 }
 
-// libraryFunctions returns the overloads of float and double that are calls.
-func libraryFunctions() (names []string) {
-	const calls = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt cos cosh cospi erf erfc exp exp2 exp10 expm1 " +
-		"fmod hypot ilogb lgamma lgamma_r log log2 log10 log1p logb pow pown powr remainder remquo rootn sin sincos sinh sinpi " +
-		"tan tanh tanpi tgamma length distance normalize"
-	for name := range strings.FieldsSeq(calls) {
-		names = append(names, name+".float*", name+".double*")
-	}
-	return names
-}
-
 func TestNoFunctionCostsMoreThanLibclcs(t *testing.T) {
 	o := Options{PointerBits: 64}
 	o.Compile.Libclc = &spv2nir.Libclc{Path: testenv.Libclc(t, 64)}
 	s := newSuite(o)
-	chosen, err := choose(standardFamilies(nir.Target{}), libraryFunctions())
+	names := libraryFunctions(standardFamilies(nir.Target{}))
+	if len(names) < 100 {
+		t.Errorf("the library has only %q", names)
+	}
+	chosen, err := choose(standardFamilies(nir.Target{}), names)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, o := range scalarsOf(chosen, libraryFunctions()) {
+	for _, o := range scalarsOf(chosen, names) {
 		if cost, err := s.cost(t.Context(), o); err != nil || cost.Mathlib == 0 || cost.Mathlib > cost.Libclc {
 			t.Errorf("%s costs %+v (%v)", o.name(), cost, err)
 		}

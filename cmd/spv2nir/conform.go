@@ -67,8 +67,6 @@ func (f *conformFlags) run(cmd *cobra.Command, names []string) (err error) {
 		return usageError{fmt.Errorf("--bits is 32 or 64, not %d", f.PointerBits)}
 	}
 	switch {
-	case f.Exhaustive && len(names) == 0:
-		return usageError{errors.New("--exhaustive needs a name, such as sin or pow.double")}
 	case f.Stride < 1 || f.Stride > 1<<30:
 		return usageError{fmt.Errorf("--stride is from 1 to 2^30, not %d", f.Stride)}
 	case f.Stride > 1 && !f.Exhaustive:
