@@ -226,9 +226,22 @@ func (b *Builder) Rebuild(v Value, shape Shape, srcs ...Value) Value {
 }
 
 // RebuildAs is like [Builder.Rebuild] for an intrinsic, but changes its op to one that has the same indices.
+// Only [Value.Offset] may be new, or be dropped if it is 0.
 func (b *Builder) RebuildAs(op Op, v Value, srcs ...Value) Value {
-	require(op.IsIntrinsic() && v.Op().IsIntrinsic() && slices.Equal(ops[op].indices, ops[v.Op()].indices), "two ops have different indices")
-	return b.intrinsic(op, v.Shape(), srcs, slices.Clone(v.dataWords())...)
+	from, to := ops[v.Op()].indices, ops[op].indices
+	require(op.IsIntrinsic() && v.Op().IsIntrinsic() && slices.Equal(withoutOffset(from), withoutOffset(to)), "two ops have different indices")
+	require(len(to) >= len(from) || v.Offset() == 0, "the op has no offset")
+	words := make([]uint32, len(to))
+	copy(words, v.dataWords())
+	return b.intrinsic(op, v.Shape(), srcs, words...)
+}
+
+// withoutOffset drops the index [Value.Offset], which is the last of any op that has it.
+func withoutOffset(indices []indexID) []indexID {
+	if i := slices.Index(indices, indexOffset); i >= 0 {
+		return indices[:i]
+	}
+	return indices
 }
 
 // ALU adds an ALU instruction that works lane by lane and is no conversion.

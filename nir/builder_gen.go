@@ -732,127 +732,127 @@ func (b *Builder) GetBufferSize(index Value) Value {
 
 // LoadKernelInput reads from the block of arguments.
 func (b *Builder) LoadKernelInput(shape Shape, offset Value, access Access, align int) Value {
-	return b.intrinsic(LoadKernelInput, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadKernelInput, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // LoadPushConstant reads from the push constants.
 func (b *Builder) LoadPushConstant(shape Shape, offset Value, access Access, align int) Value {
-	return b.intrinsic(LoadPushConstant, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadPushConstant, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // LoadUniform reads from a binding of Vulkan images or samplers.
 func (b *Builder) LoadUniform(shape Shape, index, offset Value, access Access, align int) Value {
-	return b.intrinsic(LoadUniform, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadUniform, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // LoadUBO reads from a uniform buffer.
 func (b *Builder) LoadUBO(shape Shape, index, offset Value, access Access, align int) Value {
-	return b.intrinsic(LoadUBO, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadUBO, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // LoadGlobalConstant reads from constant memory.
 func (b *Builder) LoadGlobalConstant(shape Shape, address Value, access Access, align int) Value {
-	return b.intrinsic(LoadGlobalConstant, shape, []Value{address}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadGlobalConstant, shape, []Value{address}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // LoadGlobal reads from global memory.
 func (b *Builder) LoadGlobal(shape Shape, address Value, access Access, align int) Value {
-	return b.intrinsic(LoadGlobal, shape, []Value{address}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadGlobal, shape, []Value{address}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // StoreGlobal writes to global memory.
 func (b *Builder) StoreGlobal(address, value Value, access Access, align int) Value {
-	return b.intrinsic(StoreGlobal, Shape{}, []Value{address, value}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(StoreGlobal, Shape{}, []Value{address, value}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // GlobalAtomicLoad is [DerefAtomicLoad] at an address.
 func (b *Builder) GlobalAtomicLoad(bits int, address Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(GlobalAtomicLoad, ShapeOf(bits, 0), []Value{address}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(GlobalAtomicLoad, ShapeOf(bits, 0), []Value{address}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // GlobalAtomicStore is [DerefAtomicStore] at an address.
 func (b *Builder) GlobalAtomicStore(address, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(GlobalAtomicStore, Shape{}, []Value{address, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(GlobalAtomicStore, Shape{}, []Value{address, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // GlobalAtomic is [DerefAtomic] at an address.
 func (b *Builder) GlobalAtomic(address, value Value, atomic Atomic, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(GlobalAtomic, Shape{}, []Value{address, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(GlobalAtomic, Shape{}, []Value{address, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // GlobalAtomicSwap is [DerefAtomicSwap] at an address.
 func (b *Builder) GlobalAtomicSwap(address, expected, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(GlobalAtomicSwap, Shape{}, []Value{address, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(GlobalAtomicSwap, Shape{}, []Value{address, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // LoadShared reads from local memory.
 func (b *Builder) LoadShared(shape Shape, offset Value, access Access, align int) Value {
-	return b.intrinsic(LoadShared, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadShared, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // StoreShared writes to local memory.
 func (b *Builder) StoreShared(offset, value Value, access Access, align int) Value {
-	return b.intrinsic(StoreShared, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(StoreShared, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // SharedAtomicLoad is [DerefAtomicLoad] at an address.
 func (b *Builder) SharedAtomicLoad(bits int, offset Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SharedAtomicLoad, ShapeOf(bits, 0), []Value{offset}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SharedAtomicLoad, ShapeOf(bits, 0), []Value{offset}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // SharedAtomicStore is [DerefAtomicStore] at an address.
 func (b *Builder) SharedAtomicStore(offset, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SharedAtomicStore, Shape{}, []Value{offset, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SharedAtomicStore, Shape{}, []Value{offset, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // SharedAtomic is [DerefAtomic] at an address.
 func (b *Builder) SharedAtomic(offset, value Value, atomic Atomic, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SharedAtomic, Shape{}, []Value{offset, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SharedAtomic, Shape{}, []Value{offset, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // SharedAtomicSwap is [DerefAtomicSwap] at an address.
 func (b *Builder) SharedAtomicSwap(offset, expected, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SharedAtomicSwap, Shape{}, []Value{offset, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SharedAtomicSwap, Shape{}, []Value{offset, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // LoadSSBO reads from a storage buffer.
 func (b *Builder) LoadSSBO(shape Shape, index, offset Value, access Access, align int) Value {
-	return b.intrinsic(LoadSSBO, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadSSBO, shape, []Value{index, offset}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // StoreSSBO writes to a storage buffer.
 func (b *Builder) StoreSSBO(index, offset, value Value, access Access, align int) Value {
-	return b.intrinsic(StoreSSBO, Shape{}, []Value{index, offset, value}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(StoreSSBO, Shape{}, []Value{index, offset, value}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // SSBOAtomicLoad is [DerefAtomicLoad] at an address.
 func (b *Builder) SSBOAtomicLoad(bits int, index, offset Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SSBOAtomicLoad, ShapeOf(bits, 0), []Value{index, offset}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SSBOAtomicLoad, ShapeOf(bits, 0), []Value{index, offset}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // SSBOAtomicStore is [DerefAtomicStore] at an address.
 func (b *Builder) SSBOAtomicStore(index, offset, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SSBOAtomicStore, Shape{}, []Value{index, offset, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SSBOAtomicStore, Shape{}, []Value{index, offset, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // SSBOAtomic is [DerefAtomic] at an address.
 func (b *Builder) SSBOAtomic(index, offset, value Value, atomic Atomic, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SSBOAtomic, Shape{}, []Value{index, offset, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SSBOAtomic, Shape{}, []Value{index, offset, value}, uint32(atomic), uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // SSBOAtomicSwap is [DerefAtomicSwap] at an address.
 func (b *Builder) SSBOAtomicSwap(index, offset, expected, value Value, memoryScope Scope, semantics Semantics, memoryModes Mode) Value {
-	return b.intrinsic(SSBOAtomicSwap, Shape{}, []Value{index, offset, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes))
+	return b.intrinsic(SSBOAtomicSwap, Shape{}, []Value{index, offset, expected, value}, uint32(memoryScope), uint32(semantics), uint32(memoryModes), 0)
 }
 
 // LoadScratch reads from private memory.
 func (b *Builder) LoadScratch(shape Shape, offset Value, access Access, align int) Value {
-	return b.intrinsic(LoadScratch, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(LoadScratch, shape, []Value{offset}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // StoreScratch writes to private memory.
 func (b *Builder) StoreScratch(offset, value Value, access Access, align int) Value {
-	return b.intrinsic(StoreScratch, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align))
+	return b.intrinsic(StoreScratch, Shape{}, []Value{offset, value}, uint32(access), b.f.encodeNumber(align), 0)
 }
 
 // Elect is true in the first work-item of the group alone.

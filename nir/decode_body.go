@@ -54,7 +54,7 @@ func (d *decoder) formEntry(fm *form) {
 
 func (d *decoder) formIndex(fm *form, i int, info *indexInfo) {
 	switch info.holds {
-	case holdsNumber:
+	case holdsNumber, holdsSigned:
 		fm.words[i] = d.uint32()
 	case holdsBool:
 		fm.words[i] = uint32(d.upTo(1))

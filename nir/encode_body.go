@@ -137,7 +137,7 @@ func (e *encoder) formEntry(v Value) {
 	for i, id := range ops[v.Op()].indices {
 		info, word := &indexInfos[id], v.dataWords()[i]
 		switch e.string(info.name); info.holds {
-		case holdsNumber, holdsBool:
+		case holdsNumber, holdsSigned, holdsBool:
 			e.uint(uint64(word))
 		case holdsEnum:
 			e.string(info.enum.format(word))

@@ -21,7 +21,7 @@ func everyOp() *Shader {
 		Vars: []*Variable{{Name: "v", Mode: ModeGlobal, Type: IntType(8)}},
 	}
 	words := [...]uint32{
-		holdsNumber: 1 << 31, holdsBool: 1, holdsOp: uint32(IAdd), holdsType: f.encodeType(ArrayType(FloatType(32), 3, 8)),
+		holdsNumber: 1 << 31, holdsSigned: 1 << 31, holdsBool: 1, holdsOp: uint32(IAdd), holdsType: f.encodeType(ArrayType(FloatType(32), 3, 8)),
 		holdsVar: f.encodeVar(s.Vars[0]), holdsFunc: f.encodeFunc(f), holdsString: f.encodeString("a \"b\"\n"), holdsPrintf: f.encodePrintf(s.Printfs[1]),
 	}
 	b := AtEnd(f.NewBlock())

@@ -22,6 +22,7 @@ type indexKind uint8
 
 const (
 	holdsNumber indexKind = iota
+	holdsSigned
 	holdsBool
 	holdsEnum
 	holdsOp
@@ -54,6 +55,9 @@ func (v Value) setIndex(id indexID, word uint32) {
 
 func (*Func) encodeNumber(n int) uint32    { return uint32(n) }
 func (*Func) decodeNumber(word uint32) int { return int(word) }
+
+func (*Func) encodeSigned(n int) uint32    { return uint32(n) }
+func (*Func) decodeSigned(word uint32) int { return int(int32(word)) }
 
 func (*Func) encodeBool(b bool) uint32 {
 	if b {

@@ -399,6 +399,7 @@ const (
 	indexCapacity
 	indexPrintfInfo
 	indexRegister
+	indexOffset
 	indexReduction
 	indexClusterSize
 	indexImageDim
@@ -435,6 +436,7 @@ var indexInfos = [...]indexInfo{
 	indexCapacity:       {"capacity", holdsNumber, nil},
 	indexPrintfInfo:     {"fmt_idx", holdsPrintf, nil},
 	indexRegister:       {"reg", holdsNumber, nil},
+	indexOffset:         {"offset", holdsSigned, nil},
 	indexReduction:      {"reduction_op", holdsOp, nil},
 	indexClusterSize:    {"cluster_size", holdsNumber, nil},
 	indexImageDim:       {"image_dim", holdsEnum, &imageDimEnum},
@@ -546,6 +548,12 @@ func (v Value) Register() int {
 	return v.f.decodeNumber(v.index(indexRegister))
 }
 
+// Offset returns the bytes that an access adds to its address. The sum wraps as the address does,
+// and is what [Value.Align] describes.
+func (v Value) Offset() int {
+	return v.f.decodeSigned(v.index(indexOffset))
+}
+
 // Reduction returns the op by which v combines values.
 func (v Value) Reduction() Op {
 	return v.f.decodeOp(v.index(indexReduction))
@@ -634,6 +642,11 @@ func (v Value) SetSrcAccess(x Access) {
 // SetSrcAlign changes what [Value.SrcAlign] returns. The op must have that index.
 func (v Value) SetSrcAlign(x int) {
 	v.setIndex(indexSrcAlign, v.f.encodeNumber(x))
+}
+
+// SetOffset changes what [Value.Offset] returns. The op must have that index.
+func (v Value) SetOffset(x int) {
+	v.setIndex(indexOffset, v.f.encodeSigned(x))
 }
 
 // SetMemoryScope changes what [Value.MemoryScope] returns. The op must have that index.

@@ -12,7 +12,7 @@ type Index struct {
 	Name string // as in the text form
 	Kind IndexKind
 
-	Number uint32 // of an IndexNumber, or 0 or 1 for an IndexBool
+	Number uint32 // of an IndexNumber, an int32's bits for an IndexSigned, or 0 or 1 for an IndexBool
 	Text   string // of an IndexName or IndexString
 	Type   *Type
 	Var    *Variable
@@ -33,6 +33,7 @@ const (
 	IndexVar
 	IndexFunc
 	IndexPrintf
+	IndexSigned
 )
 
 // Indices yields all the indices that v's op has.
@@ -49,6 +50,8 @@ func (v Value) Indices() iter.Seq[Index] {
 
 func (f *Func) decodeIndex(info *indexInfo, word uint32) Index {
 	switch info.holds {
+	case holdsSigned:
+		return Index{Kind: IndexSigned, Number: word}
 	case holdsBool:
 		return Index{Kind: IndexBool, Number: word}
 	case holdsEnum:

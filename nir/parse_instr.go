@@ -1,6 +1,7 @@
 package nir
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -273,6 +274,8 @@ func (p *bodyParser) indices(st *statement) {
 // index reads the value of an index, and returns its word.
 func (p *bodyParser) index(info *indexInfo) uint32 {
 	switch f, at := p.f, p.start(); info.holds {
+	case holdsSigned:
+		return uint32(p.integer(math.MinInt32, math.MaxInt32))
 	case holdsEnum:
 		return p.enum(info.enum)
 	case holdsOp:

@@ -146,6 +146,8 @@ func (p *bodyPrinter) indices(v Value, from int) {
 
 func (p *bodyPrinter) indexText(info *indexInfo, word uint32) string {
 	switch f := p.f; info.holds {
+	case holdsSigned:
+		return strconv.Itoa(f.decodeSigned(word))
 	case holdsEnum:
 		return info.enum.format(word)
 	case holdsOp:

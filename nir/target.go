@@ -25,6 +25,8 @@ type Target struct {
 	Accuracy Accuracy
 	// Addresses says how derefs are lowered.
 	Addresses AddressFormats
+	// Memory says which loads and stores the back end takes.
+	Memory MemoryLimits
 	// Lower lists what the back end wants rewritten into simpler instructions.
 	Lower Lowerings
 }

@@ -81,6 +81,8 @@ func (f *buildFlags) addTarget(cmd *cobra.Command) {
 			strings.Join(spaceNames, ", "), strings.Join(addressFormatNames(), ", ")))
 		set.Var((*accuracyValue)(&t.Accuracy), "accuracy", "let the math library use hardware ops that are within so many ULP: "+
 			strings.Join(approximateOps, ", "))
+		set.Var((*memoryValue)(&t.Memory), "memory", fmt.Sprintf("give spaces (all, %s) limits on accesses (%s)",
+			strings.Join(memorySpaces, ", "), strings.Join(memoryLimitNames, ", ")))
 		set.BoolVar(&t.NoPrintf, "no-printf", false, "printf prints nothing and returns -1")
 		set.BoolVar(&t.NoFMA, "no-fma", false, "the device has no fused multiply-add for float")
 		set.BoolVar(&t.FlushDenormals, "flush-denormals", false, "float arithmetic takes denormals for zero")

@@ -55,6 +55,7 @@ var indexKinds = [...]struct {
 	goType jen.Code
 }{
 	optable.NumberIndex: {"Number", jen.Int()},
+	optable.SignedIndex: {"Signed", jen.Int()},
 	optable.BoolIndex:   {"Bool", jen.Bool()},
 	optable.EnumIndex:   {"Enum", nil},
 	optable.OpIndex:     {"Op", jen.Id("Op")},

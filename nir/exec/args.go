@@ -3,6 +3,7 @@ package exec
 import (
 	"fmt"
 
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -117,7 +118,7 @@ func (r *run) bindArgs() error {
 	for _, p := range params {
 		size = max(size, p.Var.Offset+p.Var.Type.Size())
 	}
-	block, err := r.allocate(size, "the arguments")
+	block, err := r.allocate(numeric.AlignUp(size, 4), "the arguments") // a target may load only whole words
 	if err != nil {
 		return err
 	}

@@ -54,19 +54,38 @@ func (at addressing) with(access func(*decoder, nir.Value, *pointer)) handler {
 	return func(d *decoder, v nir.Value) { access(d, v, at(d, v)) }
 }
 
-func flatAddress(d *decoder, v nir.Value) *pointer { return d.pointer(v.Src(0)) }
+func flatAddress(d *decoder, v nir.Value) *pointer {
+	return d.pointerIn(0, d.withOffset(v, 0), d.values[v.Src(0).ID()].root)
+}
+
+// withOffset returns the address in v's i'th source, plus the constant that v carries.
+func (d *decoder) withOffset(v nir.Value, i int) reg {
+	address, offset := d.src(v, i), uint64(v.Offset())
+	if offset == 0 {
+		return address
+	}
+	sum, mask := d.temp(), laneMask(v.Src(i))
+	d.emit(func(w *worker, on items) error {
+		address, sum := w.col(address), w.col(sum)
+		for _, i := range on {
+			sum[i] = (address[i] + offset) & mask
+		}
+		return nil
+	})
+	return sum
+}
 
 func sharedOffset(d *decoder, v nir.Value) *pointer {
-	return d.pointerIn(d.constant(d.k.layout.shared), d.src(v, 0), 0)
+	return d.pointerIn(d.constant(d.k.layout.shared), d.withOffset(v, 0), 0)
 }
 
 func scratchOffset(d *decoder, v nir.Value) *pointer {
-	return d.pointerIn(d.constant(d.k.layout.private), d.src(v, 0), 0)
+	return d.pointerIn(d.constant(d.k.layout.private), d.withOffset(v, 0), 0)
 }
 
 func pushOffset(d *decoder, v nir.Value) *pointer {
 	base := d.blockAddress(nir.ModePushConst)
-	return d.pointerIn(base, d.src(v, 0), base)
+	return d.pointerIn(base, d.withOffset(v, 0), base)
 }
 
 // blockAddress returns the register that points to the push constants or to the kernel's arguments.
@@ -96,20 +115,20 @@ func baseOf(o *object) uint64 { return o.base }
 
 func bufferOffset(d *decoder, v nir.Value) *pointer {
 	if base := d.values[v.Src(0).ID()].root; base != 0 {
-		return d.pointerIn(base, d.src(v, 1), base)
+		return d.pointerIn(base, d.withOffset(v, 1), base)
 	}
 	address := d.temp()
-	d.fromBuffer(d.src(v, 0), d.src(v, 1), address, baseOf)
+	d.fromBuffer(d.src(v, 0), d.withOffset(v, 1), address, baseOf)
 	return d.pointerIn(0, address, 0)
 }
 
 func decodeLoadKernelInput(d *decoder, v nir.Value) {
 	if offset, ok := v.Src(0).Uint(); ok {
-		d.loadArgument(v, int64(offset))
+		d.loadArgument(v, int64(uint32(offset)+uint32(v.Offset())))
 		return
 	}
 	base := d.blockAddress(nir.ModeKernelInput)
-	d.load(v, d.pointerIn(base, d.src(v, 0), base))
+	d.load(v, d.pointerIn(base, d.withOffset(v, 0), base))
 }
 
 func decodeBufferIndex(d *decoder, v nir.Value) {

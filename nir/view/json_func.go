@@ -117,6 +117,8 @@ func (c *converter) source(v nir.Value, i int) jsonSource {
 
 func (c *converter) index(index nir.Index) any {
 	switch index.Kind {
+	case nir.IndexSigned:
+		return int32(index.Number)
 	case nir.IndexBool:
 		return index.Number != 0
 	case nir.IndexName, nir.IndexString:

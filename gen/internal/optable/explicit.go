@@ -3,7 +3,7 @@ package optable
 import "slices"
 
 // What the explicit-io pass leaves in place of derefs. The address comes first, as in the ops on derefs.
-var _ = family(Family{Name: "explicit", Ops: slices.Concat(
+var _ = family(Family{Name: "explicit", Indices: indices(constantOffset), Ops: slices.Concat(
 	[]Op{
 		{
 			Name: "DerefArrayLength", Text: "deref_buffer_array_length",
@@ -38,6 +38,11 @@ var _ = family(Family{Name: "explicit", Ops: slices.Concat(
 	loadStore("Scratch", "scratch", "private memory", "ModeFunction | ModePrivate", byOffset),
 )})
 
+var constantOffset = &Index{
+	Name: "Offset", Text: "offset", Kind: SignedIndex, Optional: true,
+	Doc: "the bytes that an access adds to its address. The sum wraps as the address does, and is what [Value.Align] describes.",
+}
+
 // flatSpaces is all that a flat address may lead to, in one address format or another.
 const flatSpaces = "ModeGlobal | ModeGeneric"
 
@@ -57,7 +62,7 @@ func variableValue(name, text, doc string, result Operand) Op {
 func readOnly(name, text, from, spaces string, address []Operand) Op {
 	return Op{
 		Name: name, Text: text, Doc: "reads from " + from + ".", Traits: Removable,
-		Srcs: address, Result: intOf("").bits(Free).lanes(Free), Indices: indices(access, align),
+		Srcs: address, Result: intOf("").bits(Free).lanes(Free), Indices: indices(access, align, constantOffset),
 		Memory: Memory{Reads, spaces}, Uniformity: AsSources,
 	}
 }
@@ -65,7 +70,7 @@ func readOnly(name, text, from, spaces string, address []Operand) Op {
 func loadStore(name, text, memory, spaces string, address []Operand) []Op {
 	return []Op{readOnly("Load"+name, "load_"+text, memory, spaces, address), {
 		Name: "Store" + name, Text: "store_" + text, Doc: "writes to " + memory + ".",
-		Srcs: slices.Concat(address, srcs(intOf("value").bits(Free).lanes(Free).as(Stored))), Indices: indices(access, align),
+		Srcs: slices.Concat(address, srcs(intOf("value").bits(Free).lanes(Free).as(Stored))), Indices: indices(access, align, constantOffset),
 		Memory: Memory{Writes, spaces},
 	}}
 }
@@ -75,11 +80,12 @@ func atomics(name, text, spaces string, address []Operand) []Op {
 	atomic := func(suffix, textSuffix string, effects Effects, result Operand, operands ...Operand) Op {
 		return Op{
 			Name: name + "Atomic" + suffix, Text: text + "_atomic" + textSuffix, Doc: "is [DerefAtomic" + suffix + "] at an address.",
-			Srcs: slices.Concat(address, operands), Result: result, Indices: ordering, Memory: Memory{effects | Orders, spaces},
+			Srcs: slices.Concat(address, operands), Result: result, Indices: slices.Concat(ordering, indices(constantOffset)),
+			Memory: Memory{effects | Orders, spaces},
 		}
 	}
 	update := atomic("", "", Reads|Writes, scalar(""), scalar("value").as(Stored))
-	update.Indices = append(indices(atomicOp), ordering...)
+	update.Indices = append(indices(atomicOp), update.Indices...)
 	return []Op{
 		atomic("Load", "_load", Reads, scalar("").bits(Free)),
 		atomic("Store", "_store", Writes, Operand{}, scalar("value").as(Stored)),

@@ -186,6 +186,7 @@ const (
 	FuncIndex
 	StringIndex
 	PrintfIndex
+	SignedIndex // an int32
 )
 
 // An Enum becomes a Go type with one constant for each case, named Name + the case's name.
