@@ -22,6 +22,8 @@ type Cache struct {
 	cooperation    cached[Cooperation]
 	divergence     cached[Divergence]
 	liveness       cached[Liveness]
+	addresses      cached[Addresses]
+	aliases        cached[Aliases]
 }
 
 // cached is one analysis, and the state of the function that it describes.
@@ -104,4 +106,21 @@ func (c *Cache) Liveness() *Liveness {
 		c.liveness.result.compute(c)
 	}
 	return &c.liveness.result
+}
+
+// Addresses returns each address as a base and a constant offset.
+func (c *Cache) Addresses() *Addresses {
+	if c.addresses.renew(c.f, c.f.Revision().Values) {
+		c.addresses.result.reset(c.f)
+	}
+	return &c.addresses.result
+}
+
+// Aliases returns which accesses may touch the same memory.
+func (c *Cache) Aliases() *Aliases {
+	if c.aliases.renew(c.f, c.f.Revision().Values) {
+		c.aliases.result.addresses = c.Addresses()
+		c.aliases.result.origins.compute(c.f, c.Flow())
+	}
+	return &c.aliases.result
 }
