@@ -29,16 +29,22 @@ var forTarget = sequence(
 
 var gpu = sequence(
 	selfContained,
+	always("resolve-generic", "constant-locals"),
 	always("forget-merges", "thread-jumps", "flatten-conditions", "fold-workgroup-size", "optimize"),
-	when(hasLoops, "unroll", "remove-idle-loops", "rotate-loops", "optimize", "hoist-invariants"),
+	when(hasLoops, "unroll", "remove-idle-loops", "rotate-loops", "optimize", "constant-locals", "hoist-accesses", "hoist-invariants"),
+	always("reuse-loads", "dead-stores", "mark-read-only"),
+	when(hasLocals, "optimize", "share-scratch"),
 	always("check-features", "lower-work-items", "fold-workgroup-size"),
 	when(lowersIntegers, "combine", "divide-by-constants"), // while they are still whole
 	askedLowerings(),
-	always("explicit-io", "optimize", "scalarize", "combine", "reassociate"),
-	when(hasLoops, "hoist-invariants", "reduce-strength", "unroll-partly", "combine"),
+	always("explicit-io", "optimize", "reuse-loads", "merge-accesses", "fold-offsets"),
+	when(limitsAccesses, "legalize-accesses"),
+	always("scalarize", "combine", "reassociate", "fold-offsets"),
+	when(hasLoops, "hoist-invariants", "reduce-strength", "unroll-partly", "merge-accesses", "fold-offsets", "combine"),
 	always("divide-by-constants", "gvn"),
 	always("structurize"),
 	when(hasLocals, "explicit-io"), // past its budget, the structurizer passes values through memory
+	when(limitsAccesses, "legalize-accesses"),
 	askedLowerings(),
 	always("scalarize", "fuse", "dce", "sink"),
 )
@@ -46,6 +52,8 @@ var gpu = sequence(
 func hasPrintf(j *job.Job) bool { return len(j.Shader.Printfs) > 0 }
 
 func asksForAny(j *job.Job) bool { return j.Target.Lower != 0 }
+
+func limitsAccesses(j *job.Job) bool { return j.Target.Memory != nir.MemoryLimits{} }
 
 func lowersIntegers(j *job.Job) bool { return j.Target.Lower&(nir.LowerInt64|nir.LowerSmallBits) != 0 }
 

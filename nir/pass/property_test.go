@@ -32,6 +32,7 @@ var randomPrograms = []struct {
 	{"values", 12, valueKernel},
 	{"type-punning", 40, punningKernel},
 	{"loops", 60, nirtest.RandomLoops},
+	{"accesses", 12, nirtest.RandomAccesses},
 }
 
 // TestPassesKeepResults tries the pipelines, and then every pass in a random order, so that each

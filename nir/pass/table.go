@@ -8,6 +8,7 @@ import (
 	"github.com/spv2nir/spv2nir/nir/pass/internal/link"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/loop"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/lower"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/memory"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/opt"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/shape"
 )
@@ -69,7 +70,18 @@ var valuePasses = []Pass{
 	row("fuse", onFuncs(opt.Fuse), anyForm, "contracts, and makes integer multiply-adds, sums of three and bit-field extractions"),
 }
 
-var memoryPasses = []Pass{}
+var memoryPasses = []Pass{
+	row("resolve-generic", onFuncs(memory.ResolveGeneric), anyForm, "gives a phi or select of generic pointers the one space that they point into"),
+	row("constant-locals", onShader(memory.ConstantLocals), anyForm, "reads a private table from constant memory, and a struct argument in place"),
+	row("reuse-loads", onFuncs(memory.ReuseLoads), Explicit|Structured, "replaces a load by what earlier loads and stores show memory to hold"),
+	row("dead-stores", onFuncs(memory.RemoveDeadStores), anyForm, "deletes stores that are overwritten, or whose variable ends, before a read"),
+	row("hoist-accesses", onFuncs(memory.HoistAccesses), Explicit, "moves loads of an unchanging address before a loop, and stores after it"),
+	row("mark-read-only", onFuncs(memory.MarkReadOnly), anyForm, "marks the loads from restrict arguments and buffers that nothing writes"),
+	row("share-scratch", onFuncs(memory.ShareScratch), anyForm, "gives local variables that are never in use together the same memory"),
+	row("merge-accesses", onFuncs(memory.MergeAccesses), anyForm, "makes vectors and words of explicit accesses to neighbouring bytes"),
+	row("fold-offsets", onFuncs(memory.FoldOffsets), anyForm, "moves the constant part of an explicit address into the access"),
+	row("legalize-accesses", thenLowerings(memory.LegalizeAccesses), anyForm, "splits and widens explicit accesses until the target takes them"),
+}
 
 var controlPasses = []Pass{
 	row("forget-merges", onFuncs(opt.ForgetMerges), anyForm, "drops declared merges where no work-item can tell"),
@@ -85,7 +97,7 @@ var controlPasses = []Pass{
 
 var shaping = []Pass{
 	row("structurize", onShader(lower.Structurize), Scalar, "gives each function nested ifs and loops, and no switch"),
-	row("explicit-io", explicitIO, Structured, "replaces derefs by addresses, and lays out the variables"),
+	row("explicit-io", thenLowerings(lower.ExplicitIO), Structured, "replaces derefs by addresses, and lays out the variables"),
 	row("scalarize", onShader(lower.Scalarize), anyForm, "splits ALU instructions, phis and constants into one for each lane"),
 	row("sink", onFuncs(shape.Sink), anyForm, "moves an instruction down to the block that needs it"),
 	row("rematerialize", onFuncs(shape.Rematerialize), anyForm, "computes cheap values again where holding them would take too many registers"),
@@ -122,18 +134,20 @@ func linkLibrary(j *job.Job, o *Options) error {
 	return link.WithLibrary(j, options)
 }
 
-// explicitIO applies the target's lowerings again, as it may lack the arithmetic on addresses.
-func explicitIO(j *job.Job, o *Options) error {
-	if err := lower.ExplicitIO(j); err != nil {
-		return err
-	}
-	for _, l := range lowerings {
-		if j.Target.Lower&l.asked == 0 {
-			continue
-		}
-		if err := l.run(j, o); err != nil {
+// thenLowerings applies the target's lowerings again after a pass, as it may lack the arithmetic on addresses.
+func thenLowerings(run func(*job.Job) error) action {
+	return func(j *job.Job, o *Options) error {
+		if err := run(j); err != nil {
 			return err
 		}
+		for _, l := range lowerings {
+			if j.Target.Lower&l.asked == 0 {
+				continue
+			}
+			if err := l.run(j, o); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	return nil
 }
