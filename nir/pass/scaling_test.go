@@ -70,6 +70,12 @@ var dimensions = []struct {
 		}
 		add(&m.body, i, "%x{i} = OpFunctionCall %int %f0 %x{p}")
 	}},
+	{"aliasing-stores", func(m *growingModule, i, _ int) { // neighbours that could be merged and reused, between stores that may alias
+		add(&m.globals, i, "%k{i} = OpConstant %int {i}")
+		add(&m.body, i, "%near{i} = OpPtrAccessChain %global %out %k{i}; OpStore %near{i} %x{p}; "+
+			"%any{i} = OpPtrAccessChain %global %out %x{p}; OpStore %any{i} %x0; "+
+			"%l{i} = OpLoad %int %out; %x{i} = OpIAdd %int %l{i} %x{p}")
+	}},
 	{"switch-cases", func(m *growingModule, i, n int) {
 		if i == 1 {
 			m.body.WriteString("OpStore %v %x0\nOpSwitch %x0 %join")

@@ -46,6 +46,8 @@ var textOptions = map[string]func(*pass.Options){
 	"no-fma":          func(o *pass.Options) { o.Target.NoFMA = true },
 	"two-registers":   func(o *pass.Options) { o.Target.Registers = 2 },
 	"no-printf":       func(o *pass.Options) { o.Target.NoPrintf = true },
+	"small-offsets":   func(o *pass.Options) { o.Target.Memory.Global = nir.AccessLimits{MinOffset: -128, MaxOffset: 127} },
+	"aligned-words":   func(o *pass.Options) { o.Target.Memory.Global = nir.AccessLimits{MaxBytes: 8, Align: 8, Words: true} },
 	"keep-builtins":   func(o *pass.Options) { o.KeepBuiltins = true },
 }
 

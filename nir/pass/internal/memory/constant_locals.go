@@ -1,6 +1,9 @@
 package memory
 
 import (
+	"slices"
+
+	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/analysis"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/deref"
@@ -8,7 +11,7 @@ import (
 )
 
 // ConstantLocals reads a local variable that is only filled with constants from constant memory,
-// and one that only holds a copy of an argument from the block of arguments.
+// and one that is only a copy of an argument or a constant from the original.
 //
 // All writes to it must be in one block, with no read between them. Any read then finds either what
 // they leave or memory that was never written, whose content is free to choose.
@@ -38,16 +41,15 @@ func constantLocals(f *nir.Func, j *job.Job) (changed bool) {
 	moved := map[*nir.Variable]bool{}
 	for i, local := range f.Locals() {
 		t := &tables[i]
-		size := local.Type.Size()
-		if t.changes || len(t.writes) == 0 || size > maxTableBytes || !j.Spend(int(size/8)) {
+		if t.changes || len(t.writes) == 0 {
 			continue
 		}
-		home := copiedArgument(local, t.writes)
-		if home == nil {
-			home = constants.holding(local, t.writes, j)
+		to, ok := originalOf(local, t.writes)
+		if !ok {
+			to, ok = constants.holding(local, t.writes, j)
 		}
-		if home != nil {
-			t.moveTo(home)
+		if ok {
+			t.moveTo(to)
 			moved[local] = true
 		}
 	}
@@ -104,22 +106,42 @@ func copiedBytes(v nir.Value) (size int64, ok bool) {
 	return t.Shape().Bytes(), true
 }
 
-// copiedArgument returns the argument that the only write to a local variable copies to it, whole, or nil.
-func copiedArgument(local *nir.Variable, writes []nir.Value) *nir.Variable {
-	v := writes[0]
-	if len(writes) > 1 || !v.Op().IsCopy() {
-		return nil
+// A home is where in read-only memory a table lies.
+type home struct {
+	variable *nir.Variable
+	offset   int64
+}
+
+func (h home) pointer(b *nir.Builder, t *nir.Type) nir.Value {
+	start := b.DerefVar(h.variable)
+	if h.offset != 0 {
+		start = b.DerefPtrAsArray(b.DerefCast(start, start.Mode(), nir.IntType(8)), b.ImmAddress(h.offset))
 	}
-	dst, dstOffset := deref.Locate(v.Src(0))
-	src, srcOffset := deref.Locate(v.Src(1))
-	size, ok := copiedBytes(v)
-	switch {
-	case !ok || size != local.Type.Size() || dst != local || dstOffset != 0 || src == nil || srcOffset != 0:
-		return nil
-	case src.Mode != nir.ModeKernelInput || src.Type.Size() < size || src.Alignment() < local.Alignment():
-		return nil
+	return b.DerefCast(start, start.Mode(), t)
+}
+
+// originalOf returns the part of an argument or a constant that all writes to a local variable copy from.
+func originalOf(local *nir.Variable, writes []nir.Value) (original home, ok bool) {
+	for i, v := range writes {
+		from := v.Src(1)
+		if v.Op().IsStore() {
+			if from.Op() != nir.LoadDeref || from.IsVolatile() || from.Bits() == 1 {
+				return home{}, false
+			}
+			from = from.Src(0)
+		}
+		dst, dstOffset := deref.Locate(v.Src(0))
+		src, srcOffset := deref.Locate(from)
+		this := home{src, srcOffset - dstOffset}
+		if dst != local || src == nil || i > 0 && this != original {
+			return home{}, false
+		}
+		original = this
 	}
-	return src
+	src := original.variable
+	isInside := original.offset >= 0 && original.offset+local.Type.Size() <= src.Type.Size()
+	isAligned := numeric.AlignAt(src.Alignment(), original.offset) >= local.Alignment()
+	return original, src.Mode&(nir.ModeKernelInput|nir.ModeConstant) != 0 && isInside && isAligned
 }
 
 // A constantPool has one variable for the equal tables that inlining makes of one.
@@ -130,14 +152,18 @@ type constantKey struct {
 	align int
 }
 
-// holding returns a constant variable with what some writes leave in a local one, or nil if that is not known.
-func (p constantPool) holding(local *nir.Variable, writes []nir.Value, j *job.Job) *nir.Variable {
-	bytes := make([]byte, local.Type.Size())
+// holding returns a constant variable with what some writes leave in a local one, if that is known.
+func (p constantPool) holding(local *nir.Variable, writes []nir.Value, j *job.Job) (to home, ok bool) {
+	size := local.Type.Size()
+	if size > maxTableBytes || slices.ContainsFunc(writes, storesVariable) || !j.Spend(int(size/8)) {
+		return home{}, false
+	}
+	bytes := make([]byte, size)
 	for _, v := range writes {
 		dst, offset := deref.Locate(v.Src(0))
 		written, ok := writtenBytes(v)
-		if !ok || dst != local || offset < 0 || offset+int64(len(written)) > int64(len(bytes)) || !j.Spend(len(written)/8) {
-			return nil
+		if !ok || dst != local || offset < 0 || offset+int64(len(written)) > size || !j.Spend(len(written)/8) {
+			return home{}, false
 		}
 		copy(bytes[offset:], written)
 	}
@@ -145,16 +171,15 @@ func (p constantPool) holding(local *nir.Variable, writes []nir.Value, j *job.Jo
 	if p[key] == nil {
 		p[key] = &nir.Variable{Name: local.Name, Type: local.Type, Mode: nir.ModeConstant, Align: local.Align, Init: &nir.Constant{Bytes: bytes}}
 	}
-	return p[key]
+	return home{variable: p[key]}, true
 }
 
-// writtenBytes returns what a store or a copy writes, if that is constant.
+func storesVariable(v nir.Value) bool { return v.Op().IsStore() && v.Src(1).Op() != nir.Const }
+
+// writtenBytes returns what a store of a constant writes, or a copy if its source is known.
 func writtenBytes(v nir.Value) (bytes []byte, ok bool) {
 	from := v.Src(1)
 	if v.Op().IsStore() {
-		if from.Op() != nir.Const {
-			return nil, false
-		}
 		size := from.Shape().LaneBytes()
 		for i := range from.Lanes() * size {
 			bytes = append(bytes, byte(from.ConstLane(i/size)>>(8*(i%size))))
@@ -165,18 +190,16 @@ func writtenBytes(v nir.Value) (bytes []byte, ok bool) {
 	src, offset := deref.Locate(from)
 	size, ok := copiedBytes(v)
 	switch {
-	case !ok || src == nil || src.Mode != nir.ModeConstant || src.Init == nil || len(src.Init.Relocs) > 0:
+	case !ok || src == nil || !isKnown(src):
 		return nil, false
 	case size > maxTableBytes || offset < 0 || offset+size > src.Type.Size():
 		return nil, false
 	}
-	bytes = make([]byte, size)
-	copy(bytes, src.Init.Bytes[min(offset, int64(len(src.Init.Bytes))):])
-	return bytes, true
+	return bytesAt(src.Init, offset, size), true
 }
 
 // moveTo deletes the writes, and makes all pointers to the table point into another variable.
-func (t *table) moveTo(home *nir.Variable) {
+func (t *table) moveTo(to home) {
 	for _, v := range t.writes {
 		v.Remove()
 	}
@@ -184,7 +207,7 @@ func (t *table) moveTo(home *nir.Variable) {
 		var moved nir.Value
 		switch b := nir.Before(v); v.Op() {
 		case nir.DerefVar:
-			moved = b.DerefCast(b.DerefVar(home), home.Mode, v.Type())
+			moved = to.pointer(b, v.Type())
 		case nir.DerefArray:
 			moved = b.DerefArray(v.Src(0), v.Src(1))
 		case nir.DerefPtrAsArray:
@@ -192,7 +215,7 @@ func (t *table) moveTo(home *nir.Variable) {
 		case nir.DerefStruct:
 			moved = b.DerefStruct(v.Src(0), v.Field())
 		default:
-			moved = b.DerefCast(v.Src(0), home.Mode, v.Type())
+			moved = b.DerefCast(v.Src(0), to.variable.Mode, v.Type())
 		}
 		v.ReplaceWith(moved)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
 )
 
-// ReuseLoads replaces a load by what earlier loads and stores show memory to hold. It also deletes
-// a store of what has been loaded from its place and is still there.
+// ReuseLoads replaces a load by what earlier loads and stores show memory to hold, or by a
+// constant's bytes. It also deletes a store of what has been loaded from its place and is still there.
 //
 // A search goes backward from the load. On every path it must meet a provider, an access that
 // covers the load, before anything that conflicts with it. Phis join the providers if there are
@@ -57,6 +57,8 @@ func (r *reuser) visit(i int) (changed bool) {
 	switch {
 	case !x.Plain:
 		return false
+	case x.Value.Op() == nir.LoadGlobalConstant && foldConstantLoad(x.Value):
+		return true
 	case !r.seen.mayCover(x):
 	case isLoad(x):
 		return r.search(i) && r.replace(x)
