@@ -120,7 +120,7 @@ func TestPrivateFieldsAreKnownToTheForms(t *testing.T) {
 		reflect.TypeFor[block]():      "first last prev next merge cont hints removed",
 		reflect.TypeFor[rareTables](): "strings printfs positions pos",
 		reflect.TypeFor[Variable]():   "slot",
-		reflect.TypeFor[Func]():       "pointerBits firstBlock lastBlock instrs words blocks swizzles locals globals callees types rare tree arena",
+		reflect.TypeFor[Func]():       "pointerBits firstBlock lastBlock flowEdits valueEdits instrs words blocks swizzles locals globals callees types rare tree arena",
 	} {
 		var got []string
 		for field := range typ.Fields() {

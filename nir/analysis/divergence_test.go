@@ -67,10 +67,10 @@ func TestLiveness(t *testing.T) {
 
 const search = `nir 2
 	impl search () -> int {
+		block entry:
 		%limit = load_local_invocation_index
 		%zero = load_const (0)
 		%one = load_const (1)
-		block entry:
 		block again:
 		32 %i = phi entry: %zero, again: %next
 		%next = iadd %i, %one

@@ -32,19 +32,20 @@ func Rematerialize(f *nir.Func, j *job.Job) (changed bool) {
 			}
 		}
 	}
+	values = slices.DeleteFunc(values, func(v nir.Value) bool { return readsAny(v, chosen) })
 	for _, v := range values {
-		if !slices.ContainsFunc(srcsOf(v), func(src nir.Value) bool { return chosen[src.ID()] }) {
-			repeatInUsers(uses, v)
-		}
+		repeatInUsers(uses, v)
 	}
 	return len(values) > 0
 }
 
-func srcsOf(v nir.Value) (srcs []nir.Value) {
+func readsAny(v nir.Value, set []bool) bool {
 	for _, src := range v.Srcs() {
-		srcs = append(srcs, src)
+		if set[src.ID()] {
+			return true
+		}
 	}
-	return srcs
+	return false
 }
 
 func isCheapToRepeat(liveness *analysis.Liveness, uses *analysis.Uses, v nir.Value) bool {
