@@ -21,13 +21,15 @@ func (t *translator) planBlocks() {
 	extents := t.blocks[t.fn.firstBlock:t.fn.endBlock]
 	t.cfg = zeroed(t.cfg, len(extents))
 	for i, extent := range extents {
-		t.at, t.block = int(extent.label), int32(i)
+		t.at = int(extent.label)
+		t.block = int32(i)
 		t.set(t.inst(extent.label).Result(), nir.Value{}, nil)
 	}
 	t.block = 0
 	t.graph.Reset()
 	for _, extent := range extents {
-		t.at, t.in = int(extent.last), t.inst(extent.last)
+		t.at = int(extent.last)
+		t.in = t.inst(extent.last)
 		check(t.in.Check())
 		t.graph.AddNode()
 		t.addEdges()
@@ -164,7 +166,8 @@ func (t *translator) opPhi(in spirv.Phi) {
 func (t *translator) completePhis() {
 	t.setPos(nir.Pos{})
 	for i, phi := range t.phis {
-		t.at, t.in = phi.at, t.inst(uint32(phi.at))
+		t.at = phi.at
+		t.in = t.inst(uint32(phi.at))
 		t.completePhi(phi, int32(i+1))
 	}
 }
@@ -174,7 +177,8 @@ func (t *translator) completePhis() {
 func (t *translator) completePhi(phi pendingPhi, stamp int32) {
 	preds, pairs := t.graph.Preds(phi.block), t.in.Operands()
 	for _, pred := range preds {
-		t.cfg[pred].precedes, t.cfg[pred].source = stamp, -1
+		t.cfg[pred].precedes = stamp
+		t.cfg[pred].source = -1
 	}
 	t.incoming = t.incoming[:0]
 	for i := 0; i+1 < len(pairs); i += 2 {

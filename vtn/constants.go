@@ -34,7 +34,8 @@ func (d *declarer) opConstant(spirv.Constant) {
 func (d *declarer) opSpecConstant(spirv.SpecConstant) {
 	t, low, high := d.literal()
 	if value, ok := d.specValue(); ok {
-		low, high = value, 0
+		low = value
+		high = 0
 	}
 	d.defineNumber(t, low, high)
 }

@@ -18,14 +18,16 @@ func (s *scope) selectEntries() (selected []entryPoint, err error) {
 	var other *entryPoint
 	seen := make(map[string]bool, len(s.entries))
 	for i, e := range s.entries {
-		switch at = e.offset; {
+		at = e.offset
+		switch {
 		case s.options.Entry != "" && e.name != s.options.Entry, s.options.Entry == "" && e.isBlock():
 		case !e.isCompute():
 			other = &s.entries[i]
 		case seen[e.name]:
 			panic(invalidf("two entry points are named %q", e.name))
 		default:
-			seen[e.name], selected = true, append(selected, e)
+			seen[e.name] = true
+			selected = append(selected, e)
 		}
 	}
 	if other != nil && (s.options.Entry == "" || selected == nil) {
@@ -57,7 +59,8 @@ func (s *scope) declareKernels(entries []entryPoint, shader *nir.Shader) (jobs [
 		k := s.funcs[index].kernel
 		if k == nil {
 			k = s.newKernel(e, &s.functions[index], sourceTypes)
-			s.funcs[index].kernel, jobs = k, append(jobs, job{index, k})
+			s.funcs[index].kernel = k
+			jobs = append(jobs, job{index, k})
 			s.readModes(&modeReader{s, k}, e.fn, &at)
 		} else { // each name that a function has lists its arguments again
 			const perArgument = 16

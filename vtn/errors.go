@@ -90,7 +90,8 @@ func (m *Module) refusal(recovered any, offset int) *Error {
 	if e.Offset != 0 || offset == 0 {
 		return &e
 	}
-	e.Offset, e.Op = offset, spirv.Inst(m.binary.Words[offset:]).Op()
+	e.Offset = offset
+	e.Op = spirv.Inst(m.binary.Words[offset:]).Op()
 	if in, err := m.binary.At(offset); err == nil {
 		e.Inst = m.format(in)
 	}

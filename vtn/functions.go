@@ -103,7 +103,8 @@ func (s *scope) declareFunction(fn *function, arena *nir.Arena) *nir.Func {
 	byReference := nir.PointerType(nir.ModeFunction, s.pointerBits)
 	f.Result = signature.elem.nir
 	if signature.elem.isAggregate() {
-		f.Result, f.Params = nil, append(f.Params, nir.Param{Name: "result", Type: byReference})
+		f.Result = nil
+		f.Params = append(f.Params, nir.Param{Name: "result", Type: byReference})
 	}
 	var room [8]spirv.ID
 	for i, id := range s.appendParameters(room[:0], fn, signature) {

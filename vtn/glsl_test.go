@@ -260,7 +260,8 @@ func (c precisionCase) check(t *testing.T, f floatCodec) {
 			got, want := f.get(cell), c.reference(x)
 			_, exponent := math.Frexp(want)
 			bound := math.Ldexp(c.ulps+c.perUnit*math.Abs(x), max(exponent-f.digits, f.leastExponent))
-			if f.put(cell, want); got != f.get(cell) && !(math.Abs(got-want) <= bound) {
+			f.put(cell, want)
+			if got != f.get(cell) && !(math.Abs(got-want) <= bound) {
 				t.Fatalf("%s: at %g got %g, want %g within %g", stage, x, got, want, bound)
 			}
 		}

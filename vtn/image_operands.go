@@ -24,7 +24,8 @@ func readImageOperands(words []uint32, allowed spirv.ImageOperands) (o imageOper
 	if len(words) == 0 {
 		return o
 	}
-	o.mask, words = spirv.ImageOperands(words[0]), words[1:]
+	o.mask = spirv.ImageOperands(words[0])
+	words = words[1:]
 	if others := o.mask &^ (allowed | anyTexelOperand); others != 0 {
 		panic(unsupportedf("the image operand %s cannot be translated here", others))
 	}
@@ -38,7 +39,8 @@ func readImageOperands(words []uint32, allowed spirv.ImageOperands) (o imageOper
 		if len(words) == 0 || words[0] == 0 {
 			panic(invalidf("the image operand %s lacks its parameter", o.mask&bits))
 		}
-		id, words = spirv.ID(words[0]), words[1:]
+		id = spirv.ID(words[0])
+		words = words[1:]
 		return id
 	}
 	o.lod = next(spirv.ImageOperandsLod)

@@ -32,7 +32,8 @@ func (k compiledKernel) expect(t *testing.T, launch exec.Launch, out []byte, wan
 	spvtest.Stages(t, k.module(t), vtn.Options{Entry: k.entry}, func(stage string, shader *nir.Shader) {
 		t.Helper()
 		copy(out, initial)
-		if spvtest.Run(t, shader, launch); !bytes.Equal(out, expected) {
+		spvtest.Run(t, shader, launch)
+		if !bytes.Equal(out, expected) {
 			t.Errorf("%s of %s, %s:\n got % x\nwant % x (%s)", k.entry, k.file, stage, out, expected, want)
 		}
 	})
@@ -165,7 +166,9 @@ func TestImageChannelOrders(t *testing.T) {
 		{"Rx", "2,0", "2,0,0,1", "0"}, {"RGx", "2,3,0", "2,3,0,1", "0"}, {"RGBx", "2,3,4,0", "2,3,4,1", "0"},
 	} {
 		t.Run(c[0], func(t *testing.T) {
-			format, texel, color := "2d 1x1x1 "+c[0]+" HALF_FLOAT ", "f16:"+c[1], "v4f32:"+c[2]
+			format := "2d 1x1x1 " + c[0] + " HALF_FLOAT "
+			texel := "f16:" + c[1]
+			color := "v4f32:" + c[2]
 			expectRead(t, "sample_2d", format+texel, exec.Sampler{Addressing: nir.AddressingClamp}, "0,0 1,0", color+" v4f32:0,0,0,"+c[3])
 			expectWrite(t, "write_float", format, "0,0", color, texel)
 		})
@@ -228,7 +231,9 @@ func TestImageKernels(t *testing.T) {
 
 	const answers = "v3u32:2,3,4 v2u32:5,6 u32:7 u32:0x10b6" // CL_BGRA
 	out = zerosLike(t, answers)
-	box, rows, line := imageOf(t, "3d 2x3x4 BGRA UNORM_INT8"), imageOf(t, "1d_array 5x1x6 R FLOAT"), imageOf(t, "1d_buffer 7x1x1 R FLOAT")
+	box := imageOf(t, "3d 2x3x4 BGRA UNORM_INT8")
+	rows := imageOf(t, "1d_array 5x1x6 R FLOAT")
+	line := imageOf(t, "1d_buffer 7x1x1 R FLOAT")
 	expectOfBoth(t, "queries", launchOf(1, box, rows, line, out), out, answers)
 
 	both := imageOf(t, "2d 2x1x1 R SIGNED_INT32 v2u32:-5,0")
@@ -246,7 +251,9 @@ func TestImageOfOneLevelAndSample(t *testing.T) {
 }
 
 func TestImageLaunchErrors(t *testing.T) {
-	write, at, color := compiledKernel{"images/opencl", "write_float"}, bufferOf(t, "v4u32:0,-1,0,0"), bufferOf(t, "v4f32:0,0,0,0")
+	write := compiledKernel{"images/opencl", "write_float"}
+	at := bufferOf(t, "v4u32:0,-1,0,0")
+	color := bufferOf(t, "v4f32:0,0,0,0")
 	for image, text := range map[string]string{
 		"2d_array 1x1x1 R FLOAT":                "takes an object of type image2d_wo_t, not a 2d_array image",
 		"4d 1x1x1 R FLOAT":                      `no image has the dimension "4d"`,

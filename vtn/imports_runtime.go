@@ -34,16 +34,19 @@ func (c importedCall) sizedAtomic() bool {
 		return false
 	}
 	element, orders := clc.Type{Base: [...]clc.Base{clc.Short, clc.Int, clc.Long}[size]}, 1
-	switch name = name[:len(name)-2]; name {
+	name = name[:len(name)-2]
+	switch name {
 	case "fetch_umin", "fetch_umax":
-		name, element.Base = strings.TrimPrefix(name, "fetch_u"), [...]clc.Base{clc.UShort, clc.UInt, clc.ULong}[size]
+		name = strings.TrimPrefix(name, "fetch_u")
+		element.Base = [...]clc.Base{clc.UShort, clc.UInt, clc.ULong}[size]
 	case "compare_exchange":
 		name, orders = "compare_exchange_strong", 2
 	}
 	if len(c.args) <= orders {
 		return false
 	}
-	c.Name, c.Params = "atomic_"+name, slices.Repeat([]clc.Type{element}, len(c.args)-orders)
+	c.Name = "atomic_" + name
+	c.Params = slices.Repeat([]clc.Type{element}, len(c.args)-orders)
 	c.Params[0] = clc.PointerTo(element, clc.Generic)
 	c.Params = append(c.Params, slices.Repeat([]clc.Type{memoryOrderType}, orders)...)
 	return c.atomic()

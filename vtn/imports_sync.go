@@ -66,9 +66,11 @@ func (c importedCall) fence() bool {
 	case c.Name == "intel_work_group_barrier_arrive" && scoped:
 		o.semantics = nir.SemanticsRelease
 	case c.Name == "intel_work_group_barrier_wait" && scoped:
-		waits, o.semantics = nir.ScopeWorkgroup, nir.SemanticsAcquire
+		waits = nir.ScopeWorkgroup
+		o.semantics = nir.SemanticsAcquire
 	case c.Name == "sub_group_barrier" && scoped:
-		waits, o.scope = nir.ScopeSubgroup, nir.ScopeSubgroup
+		waits = nir.ScopeSubgroup
+		o.scope = nir.ScopeSubgroup
 	case c.Name == "read_mem_fence" && plain:
 		o.semantics = nir.SemanticsAcquire
 	case c.Name == "write_mem_fence" && plain:

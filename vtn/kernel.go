@@ -35,7 +35,8 @@ func (s *scope) newKernel(e entryPoint, fn *function, sourceTypes map[string]str
 		arg.TypeName, typeNames, _ = strings.Cut(typeNames, ",")
 		arg.Qualifiers, qualifiers, _ = strings.Cut(qualifiers, ",")
 
-		v.Offset, v.Placed = numeric.AlignUp(offset, v.Alignment()), true
+		v.Offset = numeric.AlignUp(offset, v.Alignment())
+		v.Placed = true
 		offset = v.Offset + v.Type.Size()
 		if offset > s.limits.VariableBytes {
 			panic(overLimit("the size in bytes of the kernel's arguments", offset, nir.LimitVariableBytes, s.limits.VariableBytes))

@@ -22,7 +22,8 @@ func TestKernels(t *testing.T) {
 	for _, c := range spvtest.ReadCases(t, "testdata/kernels/*.txtar") {
 		t.Run(c.Name, func(t *testing.T) {
 			for bits, text := range map[int]string{32: "32", 64: "64"} {
-				if c.PointerBits = bits; c.Key("bits") == "" || c.Key("bits") == text {
+				c.PointerBits = bits
+				if c.Key("bits") == "" || c.Key("bits") == text {
 					checkCase(t, c)
 				}
 			}

@@ -105,8 +105,10 @@ func withMatrixStride(t *spvType, stride int64, rowMajor bool) *spvType {
 		scalar := t.elem.elem.nir
 		rows := t.elem.length()
 		column := *t.elem
-		column.strided, column.nir = true, nir.ArrayType(scalar, rows, stride)
-		strided.rowMajor, strided.elem = true, &column
+		column.strided = true
+		column.nir = nir.ArrayType(scalar, rows, stride)
+		strided.rowMajor = true
+		strided.elem = &column
 		strided.nir = nir.ArrayType(nir.ArrayType(scalar, t.length(), 0), rows, stride)
 	case stride == t.nir.Stride():
 		return t

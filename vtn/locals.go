@@ -62,7 +62,8 @@ func (t *localTable) add(id spirv.ID) *local {
 	if t.clashes == nil {
 		t.clashes = map[spirv.ID]uint32{}
 	}
-	t.clashes[id], t.all = uint32(len(t.all)), t.all[:len(t.all)+1]
+	t.clashes[id] = uint32(len(t.all))
+	t.all = t.all[:len(t.all)+1]
 	return &t.all[len(t.all)-1]
 }
 
@@ -73,6 +74,7 @@ func (t *localTable) addUsual(id spirv.ID) *local {
 	if n >= cap(t.all) || uint(*i) < uint(n) && int(t.all[*i].id^id)&mask == 0 {
 		return nil
 	}
-	*i, t.all = uint32(n), t.all[:n+1]
+	*i = uint32(n)
+	t.all = t.all[:n+1]
 	return &t.all[n]
 }

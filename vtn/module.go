@@ -147,7 +147,8 @@ func (t *idTable) get(id spirv.ID) uint32 {
 // swap stores n and returns what was there.
 func (t *idTable) swap(id spirv.ID, n uint32) (old uint32) {
 	if uint(id) < uint(len(t.dense)) {
-		old, t.dense[id] = t.dense[id], n
+		old = t.dense[id]
+		t.dense[id] = n
 		return old
 	}
 	return t.swapSparse(id, n)
@@ -157,6 +158,7 @@ func (t *idTable) swapSparse(id spirv.ID, n uint32) (old uint32) {
 	if t.sparse == nil {
 		t.sparse = map[spirv.ID]uint32{}
 	}
-	old, t.sparse[id] = t.sparse[id], n
+	old = t.sparse[id]
+	t.sparse[id] = n
 	return old
 }

@@ -43,7 +43,9 @@ func integerCases(width int, x, y *big.Int, count uint) (lines []string) {
 	relation := func(op string, holds bool) {
 		lines = append(lines, fmt.Sprintf("%s u%d:%v u%[2]d:%[4]v => bool:%[5]d", op, width, x, y, map[bool]int{true: 1}[holds]))
 	}
-	sx, sy, shift := signed(x), signed(y), big.NewInt(int64(count))
+	sx := signed(x)
+	sy := signed(y)
+	shift := big.NewInt(int64(count))
 	binary("OpIAdd", y, z().Add(x, y))
 	binary("OpISub", y, z().Sub(x, y))
 	binary("OpIMul", y, z().Mul(x, y))

@@ -27,7 +27,8 @@ func (t *translator) accessChain(in spirv.Inst, rule *chainRule) {
 	ids := in.Operands()
 	var indexed *spvType
 	if rule.untyped {
-		indexed, ids = t.dataType(spirv.ID(ids[0])), ids[1:]
+		indexed = t.dataType(spirv.ID(ids[0]))
+		ids = ids[1:]
 	}
 	base, ids := t.pointerOperand(spirv.ID(ids[0])), ids[1:]
 	if indexed == nil {
@@ -44,7 +45,8 @@ func (t *translator) accessChain(in spirv.Inst, rule *chainRule) {
 		p = place{derefOf(t.b, base, indexed.nir), indexed}
 	}
 	if rule.element {
-		p, ids = t.step(p, base.typ, spirv.ID(ids[0])), ids[1:]
+		p = t.step(p, base.typ, spirv.ID(ids[0]))
+		ids = ids[1:]
 	}
 	access := base.typ.access
 	for _, id := range ids {

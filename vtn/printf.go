@@ -42,7 +42,8 @@ func (t *translator) clPrintf(in spirv.CLPrintf) {
 func (t *translator) completePrintfs() {
 	locals := localStoresOf{f: t.f}
 	for _, call := range t.printfs {
-		t.at, t.pos = call.at, call.result.Pos()
+		t.at = call.at
+		t.pos = call.result.Pos()
 		p := printfBuilder{Builder: nir.Before(call.result), scope: t.scope, locals: &locals, printfCall: call}
 		call.result.ReplaceWith(p.build())
 	}

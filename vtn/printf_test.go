@@ -168,7 +168,8 @@ func TestPrintfInALibrary(t *testing.T) {
 		t.Fatal(err)
 	}
 	shader := nir.Shader{Funcs: []*nir.Func{f}}
-	if shader.Collect(); shader.Printfs[0].Format() != "<%s>" || !strings.Contains(shader.Printfs[0].Strings, "unreached") {
+	shader.Collect()
+	if shader.Printfs[0].Format() != "<%s>" || !strings.Contains(shader.Printfs[0].Strings, "unreached") {
 		t.Errorf("the strings are %q", shader.Printfs[0].Strings)
 	}
 }

@@ -91,8 +91,10 @@ func zeroed[T spvBlock | uint32](s []T, n int) []T {
 
 // build does one job.
 func (t *translator) build(j job) (err error) {
-	t.fn, t.f = &t.functions[j.index], nil
-	t.at, t.pos = int(t.fn.start), nir.Pos{}
+	t.fn = &t.functions[j.index]
+	t.f = nil
+	t.at = int(t.fn.start)
+	t.pos = nir.Pos{}
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			e := t.refusal(recovered, t.at)
@@ -137,7 +139,8 @@ func (t *translator) build(j job) (err error) {
 }
 
 func (t *translator) reset(signature *spvType) {
-	t.returns, t.block = signature.elem, 0
+	t.returns = signature.elem
+	t.block = 0
 	t.locals.reset(t.fn.end - t.fn.start)
 	for _, i := range t.touched {
 		t.hoisted[i] = 0
@@ -156,7 +159,8 @@ func (t *translator) begin(f *nir.Func) {
 	if t.b == nil {
 		t.b, t.top = new(nir.Builder), new(nir.Builder)
 	}
-	t.f, *t.b = f, *nir.AtEnd(f.NewBlock())
+	t.f = f
+	*t.b = *nir.AtEnd(f.NewBlock())
 	t.marker = t.b.Const(1, 0)
 	*t.top = *nir.Before(t.marker)
 }

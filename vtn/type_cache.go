@@ -13,7 +13,8 @@ type typeCache [128]struct {
 func (t *translator) dataType(id spirv.ID) *spvType {
 	entry := &t.recentTypes[id%spirv.ID(len(t.recentTypes))]
 	if entry.id != id || entry.typ == nil {
-		entry.typ, entry.id = t.scope.dataType(id), id
+		entry.typ = t.scope.dataType(id)
+		entry.id = id
 	}
 	return entry.typ
 }

@@ -186,7 +186,8 @@ func (t *translator) globalOperand(id spirv.ID) operand {
 		return t.materialize(id, g)
 	}
 	if t.hoisted[i] == 0 {
-		t.hoisted[i], t.touched = uint32(t.materialize(id, g).ID()), append(t.touched, i)
+		t.hoisted[i] = uint32(t.materialize(id, g).ID())
+		t.touched = append(t.touched, i)
 	}
 	return operand{t.f.Value(int(t.hoisted[i])), g.typ}
 }

@@ -108,7 +108,8 @@ func variablePointer(decl variableDecl, v *nir.Variable) *spvType {
 		return decl.pointer
 	}
 	actual := *decl.pointer
-	actual.mode, actual.access = v.Mode, v.Access&orderingAccess
+	actual.mode = v.Mode
+	actual.access = v.Access & orderingAccess
 	return &actual
 }
 

@@ -93,7 +93,8 @@ func checkOperands(e *grammar.Entry, words []uint32) error {
 		return nil
 	}
 	w := walker{rest: words}
-	if w.operands(e.Operands); w.err == nil && len(w.rest) > 0 && !allowsSpareWords(e) {
+	w.operands(e.Operands)
+	if w.err == nil && len(w.rest) > 0 && !allowsSpareWords(e) {
 		w.err = errTooMany
 	}
 	if w.err != nil {

@@ -196,7 +196,8 @@ func FuzzRead(f *testing.F) {
 		m, err := spirv.Parse(data)
 		for offset := spirv.HeaderWords; err == nil && offset < len(m.Words); {
 			var in spirv.Inst
-			if in, err = m.At(offset); err != nil {
+			in, err = m.At(offset)
+			if err != nil {
 				return
 			}
 			if text := in.String(); strings.ContainsAny(text, "\n\x1b") {
@@ -217,7 +218,8 @@ func BenchmarkReadLibclc(b *testing.B) {
 	for b.Loop() {
 		m := parse(b, data)
 		for _, err := range m.Insts() {
-			if instructions++; err != nil {
+			instructions++
+			if err != nil {
 				b.Fatal(err)
 			}
 		}
