@@ -111,7 +111,9 @@ func (t *translator) alu(in spirv.Inst, rule *aluRule) {
 		return
 	}
 	x, y := t.operand(spirv.ID(ids[0])), t.operand(spirv.ID(ids[1]))
-	if x.typ != y.typ || x.typ != typ && typ.kind != typeBool || !typ.isPlain() || !x.typ.isPlain() || !hasClass(x.typ, rule.to.SrcClass(0)) || isOneBitArithmetic(rule.to, x) {
+	oneType := x.typ == y.typ && (x.typ == typ || typ.kind == typeBool)
+	ordinary := typ.isPlain() && x.typ.isPlain() && hasClass(x.typ, rule.to.SrcClass(0))
+	if !oneType || !ordinary || isOneBitArithmetic(rule.to, x) {
 		t.anyALU(rule, typ, ids)
 		return
 	}

@@ -5,6 +5,10 @@ import (
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
 
+// A function's graph is built from its terminators before any instruction is translated. Blocks are
+// then translated in reverse postorder, so every operand but a phi's is defined before its use.
+// A phi is made empty, and gets its sources when all blocks are done.
+
 // An spvBlock is what a SPIR-V block has become: a lowering may have split it in several.
 type spvBlock struct {
 	first, last nir.Block

@@ -29,6 +29,8 @@ var (
 	_ = len(clIntegerFormulas)
 	_ = len(clUpsamples)
 	_ = len(clGeometrics)
+	_ = len(glslIntegerFunctions)
+	_ = len(glslBitSearches)
 )
 
 // dispatch runs the handler of in and reports whether there is one.
@@ -1629,26 +1631,34 @@ func (t *translator) dispatchGLSL(in spirv.Inst) bool {
 		t.glslAsFunction(in, &glslFunctions[16])
 	case spirv.GLSLOpLog:
 		t.glslAsFunction(in, &glslFunctions[17])
-	case spirv.GLSLOpStep:
+	case spirv.GLSLOpPackSnorm4x8:
 		t.glslAsFunction(in, &glslFunctions[18])
-	case spirv.GLSLOpDistance:
+	case spirv.GLSLOpPackUnorm4x8:
 		t.glslAsFunction(in, &glslFunctions[19])
-	case spirv.GLSLOpCross:
+	case spirv.GLSLOpPackSnorm2x16:
 		t.glslAsFunction(in, &glslFunctions[20])
-	case spirv.GLSLOpReflect:
+	case spirv.GLSLOpPackUnorm2x16:
 		t.glslAsFunction(in, &glslFunctions[21])
-	case spirv.GLSLOpAtan2:
+	case spirv.GLSLOpStep:
 		t.glslAsFunction(in, &glslFunctions[22])
-	case spirv.GLSLOpSmoothStep:
+	case spirv.GLSLOpDistance:
 		t.glslAsFunction(in, &glslFunctions[23])
-	case spirv.GLSLOpFMix:
+	case spirv.GLSLOpCross:
 		t.glslAsFunction(in, &glslFunctions[24])
-	case spirv.GLSLOpFma:
+	case spirv.GLSLOpReflect:
 		t.glslAsFunction(in, &glslFunctions[25])
-	case spirv.GLSLOpFaceForward:
+	case spirv.GLSLOpAtan2:
 		t.glslAsFunction(in, &glslFunctions[26])
-	case spirv.GLSLOpRefract:
+	case spirv.GLSLOpSmoothStep:
 		t.glslAsFunction(in, &glslFunctions[27])
+	case spirv.GLSLOpFMix:
+		t.glslAsFunction(in, &glslFunctions[28])
+	case spirv.GLSLOpFma:
+		t.glslAsFunction(in, &glslFunctions[29])
+	case spirv.GLSLOpFaceForward:
+		t.glslAsFunction(in, &glslFunctions[30])
+	case spirv.GLSLOpRefract:
+		t.glslAsFunction(in, &glslFunctions[31])
 	case spirv.GLSLOpLdexp:
 		t.glslLdexp(spirv.GLSLLdexp(in))
 	case spirv.GLSLOpModfStruct:
@@ -1660,29 +1670,21 @@ func (t *translator) dispatchGLSL(in spirv.Inst) bool {
 	case spirv.GLSLOpFrexp:
 		t.glslFrexp(spirv.GLSLFrexp(in))
 	case spirv.GLSLOpSSign:
-		t.glslSSign(spirv.GLSLSSign(in))
-	case spirv.GLSLOpFindILsb:
-		t.glslFindILsb(spirv.GLSLFindILsb(in))
-	case spirv.GLSLOpFindUMsb:
-		t.glslFindUMsb(spirv.GLSLFindUMsb(in))
-	case spirv.GLSLOpFindSMsb:
-		t.glslFindSMsb(spirv.GLSLFindSMsb(in))
-	case spirv.GLSLOpPackSnorm4x8:
-		t.packNorm(in, &normPacks[0])
-	case spirv.GLSLOpPackUnorm4x8:
-		t.packNorm(in, &normPacks[1])
-	case spirv.GLSLOpPackSnorm2x16:
-		t.packNorm(in, &normPacks[2])
-	case spirv.GLSLOpPackUnorm2x16:
-		t.packNorm(in, &normPacks[3])
+		t.integerFunction(in)
 	case spirv.GLSLOpUnpackSnorm4x8:
-		t.unpackNorm(in, &normUnpacks[0])
+		t.integerFunction(in)
 	case spirv.GLSLOpUnpackUnorm4x8:
-		t.unpackNorm(in, &normUnpacks[1])
+		t.integerFunction(in)
 	case spirv.GLSLOpUnpackSnorm2x16:
-		t.unpackNorm(in, &normUnpacks[2])
+		t.integerFunction(in)
 	case spirv.GLSLOpUnpackUnorm2x16:
-		t.unpackNorm(in, &normUnpacks[3])
+		t.integerFunction(in)
+	case spirv.GLSLOpFindILsb:
+		t.findBit(in)
+	case spirv.GLSLOpFindUMsb:
+		t.findBit(in)
+	case spirv.GLSLOpFindSMsb:
+		t.findBit(in)
 	case spirv.GLSLOpPackHalf2x16:
 		t.glslPackHalf2x16(spirv.GLSLPackHalf2x16(in))
 	case spirv.GLSLOpUnpackHalf2x16:

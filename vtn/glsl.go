@@ -100,6 +100,10 @@ var glslFunctions = [...]glslFunction{
 	{spirv.GLSLOpAtanh, 1},
 	{spirv.GLSLOpExp, 1},
 	{spirv.GLSLOpLog, 1},
+	{spirv.GLSLOpPackSnorm4x8, 1},
+	{spirv.GLSLOpPackUnorm4x8, 1},
+	{spirv.GLSLOpPackSnorm2x16, 1},
+	{spirv.GLSLOpPackUnorm2x16, 1},
 	{spirv.GLSLOpStep, 2},
 	{spirv.GLSLOpDistance, 2},
 	{spirv.GLSLOpCross, 2},
@@ -121,7 +125,12 @@ func (t *translator) glslAsFunction(in spirv.Inst, rule *glslFunction) {
 	if rule.op == spirv.GLSLOpAtan2 && args[0].Shape() != args[1].Shape() {
 		panic(invalidf("%s takes operands of one type", rule.op))
 	}
-	result, _ := t.expandGLSL(rule.op, args...)
+	t.defineGLSL(rule.op, args...)
+}
+
+// defineGLSL gives the present instruction the result of an expansion.
+func (t *translator) defineGLSL(op spirv.GLSLOp, args ...nir.Value) {
+	result, _ := t.expandGLSL(op, args...)
 	t.define(result)
 }
 

@@ -11,82 +11,23 @@ func (t *translator) glslInteger(in spirv.Inst) nir.Value {
 	return t.glslOperands(in, 1, nir.ClassInt)[0]
 }
 
-func (t *translator) glslSSign(in spirv.GLSLSSign) {
-	b, x := t.b, t.glslInteger(spirv.Inst(in))
-	t.define(b.IMin(b.IMax(x, b.Imm(x.Bits(), -1)), b.Imm(x.Bits(), 1)))
+func glslOpOf(in spirv.Inst) spirv.GLSLOp { return spirv.GLSLOp(spirv.ExtInst(in).Instruction()) }
+
+//vtn:dispatch translator.integerFunction
+var glslIntegerFunctions = [...]spirv.GLSLOp{
+	spirv.GLSLOpSSign,
+	spirv.GLSLOpUnpackSnorm4x8, spirv.GLSLOpUnpackUnorm4x8, spirv.GLSLOpUnpackSnorm2x16, spirv.GLSLOpUnpackUnorm2x16,
 }
 
-// defineBitIndex makes the result the position of a bit, or -1 for none.
-func (t *translator) defineBitIndex(index nir.Value) {
-	t.define(t.b.I2I(index, t.resultShape().Bits()))
-}
+func (t *translator) integerFunction(in spirv.Inst) { t.defineGLSL(glslOpOf(in), t.glslInteger(in)) }
 
-func (t *translator) glslFindILsb(in spirv.GLSLFindILsb) {
-	b, x := t.b, t.glslInteger(spirv.Inst(in))
-	t.defineBitIndex(b.BCSel(b.IEq(x, b.Imm(x.Bits(), 0)), b.Imm(x.Bits(), -1), b.UCtz(x)))
-}
+//vtn:dispatch translator.findBit
+var glslBitSearches = [...]spirv.GLSLOp{spirv.GLSLOpFindILsb, spirv.GLSLOpFindUMsb, spirv.GLSLOpFindSMsb}
 
-func (t *translator) glslFindUMsb(in spirv.GLSLFindUMsb) {
-	t.defineHighestBit(t.glslInteger(spirv.Inst(in)))
-}
-
-// In a negative number, it is the highest bit that is clear.
-func (t *translator) glslFindSMsb(in spirv.GLSLFindSMsb) {
-	b, x := t.b, t.glslInteger(spirv.Inst(in))
-	t.defineHighestBit(b.IXor(x, b.IShr(x, b.Imm32(x.Bits()-1))))
-}
-
-func (t *translator) defineHighestBit(x nir.Value) {
-	t.defineBitIndex(t.b.ISub(t.b.Imm(x.Bits(), int64(x.Bits()-1)), t.b.UClz(x)))
-}
-
-// A normRule converts between floats and fixed-point fields of an integer, the first in the lowest bits.
-type normRule struct {
-	from   spirv.GLSLOp
-	bits   int
-	signed bool
-}
-
-// bounds returns the least value, and the field that stands for 1.
-func (r *normRule) bounds() (least, one float64) {
-	if r.signed {
-		return -1, float64(int(1)<<(r.bits-1) - 1)
-	}
-	return 0, float64(int(1)<<r.bits - 1)
-}
-
-//vtn:dispatch translator.packNorm
-var normPacks = [...]normRule{
-	{spirv.GLSLOpPackSnorm4x8, 8, true},
-	{spirv.GLSLOpPackUnorm4x8, 8, false},
-	{spirv.GLSLOpPackSnorm2x16, 16, true},
-	{spirv.GLSLOpPackUnorm2x16, 16, false},
-}
-
-func (t *translator) packNorm(in spirv.Inst, rule *normRule) {
-	b, v := t.b, t.glslOperands(in, 1, nir.ClassFloat)[0]
-	least, one := rule.bounds()
-	clamped := b.FMin(b.FMax(v, b.ImmFloat(v.Bits(), least)), b.ImmFloat(v.Bits(), 1))
-	fields := b.F2I(b.FRoundEven(b.FMul(clamped, b.ImmFloat(v.Bits(), one))), 32)
-	t.define(b.Bitcast(b.U2U(fields, rule.bits), 32))
-}
-
-//vtn:dispatch translator.unpackNorm
-var normUnpacks = [...]normRule{
-	{spirv.GLSLOpUnpackSnorm4x8, 8, true},
-	{spirv.GLSLOpUnpackUnorm4x8, 8, false},
-	{spirv.GLSLOpUnpackSnorm2x16, 16, true},
-	{spirv.GLSLOpUnpackUnorm2x16, 16, false},
-}
-
-func (t *translator) unpackNorm(in spirv.Inst, rule *normRule) {
-	b, fields := t.b, t.b.Bitcast(t.glslInteger(in), rule.bits)
-	least, one := rule.bounds()
-	if rule.signed {
-		t.define(b.FMax(b.FDiv(b.I2F(fields, 32), b.ImmFloat(32, one)), b.ImmFloat(32, least)))
-	} else {
-		t.define(b.FDiv(b.U2F(fields, 32), b.ImmFloat(32, one)))
-	}
+// The position may be asked for at another width than the operand's.
+func (t *translator) findBit(in spirv.Inst) {
+	position, _ := t.expandGLSL(glslOpOf(in), t.glslInteger(in))
+	t.define(t.b.I2I(position, t.resultShape().Bits()))
 }
 
 func (t *translator) glslPackHalf2x16(in spirv.GLSLPackHalf2x16) {

@@ -54,7 +54,8 @@ func (c importedCall) sizedAtomic() bool {
 
 // kernelQuery takes what clang makes of get_kernel_work_group_size and its kin.
 func (c importedCall) kernelQuery() bool {
-	switch plain, ranged := len(c.args) == 2, len(c.args) == 3; {
+	plain, ranged := len(c.args) == 2, len(c.args) == 3
+	switch {
 	case c.Name == "__get_kernel_work_group_size_impl" && plain:
 		c.defineCount(c.b.KernelMaxWorkgroupSize(c.soleBlock()))
 	case c.Name == "__get_kernel_preferred_work_group_size_multiple_impl" && plain:

@@ -1,8 +1,6 @@
 package vtn
 
 import (
-	"slices"
-
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
 )
@@ -105,41 +103,12 @@ func (t *translator) squareMatrix(id spirv.ID) columnMatrix {
 	return m
 }
 
-// cofactor is the signed determinant of what is left of a square matrix without one column and one row.
-func (m columnMatrix) cofactor(b *nir.Builder, column, row int) nir.Value {
-	rows := slices.Delete([]int{0, 1, 2, 3}[:len(m)], row, row+1)
-	minor := slices.Delete(slices.Clone(m), column, column+1)
-	for i := range minor {
-		minor[i] = minor[i].Swizzle(rows...)
-	}
-	if (column+row)%2 != 0 {
-		return b.FNeg(minor.determinant(b))
-	}
-	return minor.determinant(b)
-}
-
-func (m columnMatrix) cofactors(b *nir.Builder, column int) nir.Value {
-	return b.Gather(len(m), func(row int) nir.Value { return m.cofactor(b, column, row) })
-}
-
-func (m columnMatrix) determinant(b *nir.Builder) nir.Value {
-	switch len(m) {
-	case 1:
-		return m[0]
-	case 2:
-		products := b.FMul(m[0], m[1].Swizzle(1, 0))
-		return b.FSub(products.Lane(0), products.Lane(1))
-	}
-	return b.Reduce(nir.FAdd, b.FMul(m[0], m.cofactors(b, 0)))
-}
-
 func (t *translator) glslDeterminant(in spirv.GLSLDeterminant) {
-	t.define(t.squareMatrix(in.X()).determinant(t.b))
+	t.defineGLSL(spirv.GLSLOpDeterminant, t.squareMatrix(in.X())...)
 }
 
 func (t *translator) glslMatrixInverse(in spirv.GLSLMatrixInverse) {
-	b, m := t.b, t.squareMatrix(in.X())
-	cofactors := newColumnMatrix(len(m), func(i int) nir.Value { return m.cofactors(b, i) })
-	determinant, adjugate := b.Reduce(nir.FAdd, b.FMul(m[0], cofactors[0])), cofactors.transposed(b)
-	t.defineColumns(newColumnMatrix(len(m), func(i int) nir.Value { return b.FDiv(adjugate[i], determinant) }))
+	m := t.squareMatrix(in.X())
+	inverse, _ := t.expandGLSL(spirv.GLSLOpMatrixInverse, m...)
+	t.defineColumns(newColumnMatrix(len(m), func(i int) nir.Value { return inverse.Slice(i*len(m), (i+1)*len(m)) }))
 }

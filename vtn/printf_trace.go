@@ -34,7 +34,9 @@ func (s stringSources) certain() bool {
 	return len(s.places) == 1 && !s.guessed && s.places[0].offset != unknownOffset
 }
 
-// A stringTracer follows a pointer back to the constants that it was made from.
+// A stringTracer follows a pointer back to the constants that it was made from. It is a backward
+// walk of the use-def graph with a work list. Each value is visited once for each offset, and after
+// a few offsets with an unknown one, so the walk ends in loops too.
 type stringTracer struct {
 	*scope
 	locals *localStoresOf

@@ -128,6 +128,7 @@ func (s *scope) buildReached(ctx context.Context, jobs []job) error {
 	}
 }
 
+// buildAll does the jobs on as many goroutines as their size is worth, and stops at the first refusal.
 func (s *scope) buildAll(ctx context.Context, jobs []job) error {
 	// Below this much work for each, starting a goroutine costs more than it saves.
 	const wordsPerWorker = 1 << 14

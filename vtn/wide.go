@@ -122,7 +122,8 @@ func (m wideMath) divide(op nir.Op, x, y wide) wide {
 	return m.choose(m.IAnd(signsDiffer, inexact), m.add(remainder, y), remainder)
 }
 
-// longDivision shifts the dividend out of the quotient and into the remainder, bit by bit.
+// longDivision is restoring division: it shifts the dividend out of the quotient and into the
+// remainder, bit by bit. After each step the remainder is less than y.
 func (m wideMath) longDivision(x, y wide) (quotient, remainder wide) {
 	dividend := m.join(x)
 	q := m.DerefVar(m.Func().NewLocal("quotient", nir.ShapeType(dividend.Shape())))

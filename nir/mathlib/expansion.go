@@ -31,14 +31,14 @@ func (e *Expansion) Build(b *nir.Builder, target *nir.Target, mode nir.FloatMode
 // A call is a function's operands, and a builder for the type of the first.
 type call struct {
 	floatir.Builder
-	mode    nir.FloatMode
-	x, y, z nir.Value // as many as there are
+	mode       nir.FloatMode
+	x, y, z, w nir.Value // as many as there are
 }
 
 func newCall(b *nir.Builder, target *nir.Target, mode nir.FloatMode, args []nir.Value) call {
-	var xyz [3]nir.Value
-	copy(xyz[:], args)
-	return call{floatir.New(b, args[0].Bits(), target), mode, xyz[0], xyz[1], xyz[2]}
+	var all [4]nir.Value
+	copy(all[:], args)
+	return call{floatir.New(b, args[0].Bits(), target), mode, all[0], all[1], all[2], all[3]}
 }
 
 // formula is a function that the specification defines by a formula, or leaves approximate.

@@ -9,6 +9,7 @@ import (
 
 // GLSL returns the expansion of the GLSL.std.450 instruction of that name, or nil if it has none.
 // Each is at least as precise as the formula from which Vulkan says that it inherits its precision.
+// The operands of Determinant and MatrixInverse are the columns, and the inverse has its own in one vector.
 func GLSL(name string) *Expansion { return glsl[name] }
 
 var glsl = map[string]*Expansion{
@@ -29,6 +30,23 @@ var glsl = map[string]*Expansion{
 	"FaceForward": formula(call.faceForward),
 	"Reflect":     formula(call.reflect),
 	"Refract":     formula(call.refract),
+
+	"Determinant":   formula(call.determinant),
+	"MatrixInverse": formula(call.inverse),
+
+	"SSign":    formula(call.integerSign),
+	"FindILsb": formula(call.lowestBit),
+	"FindUMsb": formula(call.highestBit),
+	"FindSMsb": formula(call.highestSignedBit),
+
+	"PackSnorm4x8":    formula(snorm8.pack),
+	"PackUnorm4x8":    formula(unorm8.pack),
+	"PackSnorm2x16":   formula(snorm16.pack),
+	"PackUnorm2x16":   formula(unorm16.pack),
+	"UnpackSnorm4x8":  formula(snorm8.unpack),
+	"UnpackUnorm4x8":  formula(unorm8.unpack),
+	"UnpackSnorm2x16": formula(snorm16.unpack),
+	"UnpackUnorm2x16": formula(unorm16.unpack),
 
 	// A Vulkan device's fsin, fcos, fexp2 and flog2 are as precise as these need.
 	"Tan": formula(inFloat(func(c call) nir.Value { return c.FDiv(c.FSin(c.x), c.FCos(c.x)) })),
