@@ -30,7 +30,8 @@ type Options struct {
 	RelaxedMath bool
 
 	// Preset names the pipeline: "gpu" gives the best form for a scalar GPU. [pass.Presets] lists
-	// them. Without one, the pipeline is [pass.Lower].
+	// them. A function that no kernel reaches is then not even translated. Without a preset, the
+	// pipeline is [pass.Lower].
 	Preset string
 	// NoLower leaves the pipeline out. It does not go with a Preset.
 	NoLower bool
@@ -99,7 +100,10 @@ func (p *Program) build(ctx context.Context, entry string, o Options, layOut boo
 		return nil, data, err
 	}
 	start := time.Now()
-	s, err = p.translate(ctx, vtn.Options{Target: o.Target, Entry: entry, Spec: o.Spec, Jobs: o.Jobs, AllVars: layOut, RelaxedMath: o.RelaxedMath})
+	s, err = p.translate(ctx, vtn.Options{
+		Target: o.Target, Spec: o.Spec, RelaxedMath: o.RelaxedMath, Jobs: o.Jobs,
+		Entry: entry, OnlyReached: o.Preset != "", AllVars: layOut,
+	})
 	if err == nil && layOut {
 		data, err = layOutData(s, o.NoLower && p.isCompiledKernel())
 	}
@@ -128,6 +132,7 @@ func (p *Program) translate(ctx context.Context, o vtn.Options) (*nir.Shader, er
 	// Any function may be reached through another module, so none can be left out.
 	whole := o
 	whole.Entry = ""
+	whole.OnlyReached = false
 	whole.Linked = map[string]bool{}
 	for _, name := range p.gather(module.Exports) {
 		whole.Linked[name] = true

@@ -16,6 +16,8 @@ type Options struct {
 	Target nir.Target
 	// Entry names the one entry point to translate, with the functions that it reaches.
 	Entry string
+	// OnlyReached leaves out the functions that no entry point reaches, if the module has any entry point.
+	OnlyReached bool
 	// AllVars keeps the program-scope variables that Entry does not reach.
 	AllVars bool
 	// Spec gives the bits of specialization constants, by id. Ids that the module lacks are ignored.
@@ -70,14 +72,15 @@ func (s *scope) translate(ctx context.Context) (*nir.Shader, error) {
 		return nil, err
 	}
 
+	whole := s.options.Entry == "" && (!s.options.OnlyReached || len(kernels) == 0)
 	jobs := kernels
-	if s.options.Entry == "" {
+	if whole {
 		jobs = s.allFunctions(kernels)
 	}
 	if err := s.buildReached(ctx, jobs); err != nil {
 		return nil, err
 	}
-	if s.options.Entry == "" && len(s.refusals) > 0 {
+	if whole && len(s.refusals) > 0 {
 		return nil, s.refusals[0] // though nothing uses it, it is part of the module
 	}
 	s.applyDefaults(kernels)
