@@ -99,6 +99,7 @@ func (p *Program) build(ctx context.Context, entry string, o Options, layOut boo
 	if err = p.checkSpec(o.Spec); err != nil {
 		return nil, data, err
 	}
+	o.Target = o.Target.Normalized()
 	start := time.Now()
 	s, err = p.translate(ctx, vtn.Options{
 		Target: o.Target, Spec: o.Spec, RelaxedMath: o.RelaxedMath, Jobs: o.Jobs,

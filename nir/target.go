@@ -18,6 +18,7 @@ type Target struct {
 	// MaxWorkgroupItems is the most work-items that a work-group has, which bounds their ids; 0 means 65,536.
 	MaxWorkgroupItems uint32
 	// Registers is how many 32-bit registers a work-item should make do with; 0 means 128.
+	// If it is stated, the preset "gpu" rematerializes to come closer to it.
 	Registers uint32
 	// Math chooses between ALU ops and the library where either would do.
 	Math MathOptions
@@ -29,6 +30,36 @@ type Target struct {
 	Memory MemoryLimits
 	// Lower lists what the back end wants rewritten into simpler instructions.
 	Lower Lowerings
+	// LowerOps lists single ALU ops that the back end wants expressed by others.
+	LowerOps OpSet
+	// VectorOps lists the ALU ops that the pass "scalarize" leaves as vectors.
+	VectorOps VectorOps
+	// ScalarBuiltins turns a call that stays unresolved, of a math function on vectors, into a call for each lane.
+	ScalarBuiltins bool
+	// UniformWorkgroups promises that the size of every range is a multiple of that of its work-groups.
+	UniformWorkgroups bool
+	// NoGlobalOffset promises that every range starts at 0.
+	NoGlobalOffset bool
+}
+
+// Normalized returns t with the choices for the math library made to agree with LowerOps, so
+// that the library does without an op rather than have it emulated.
+func (t Target) Normalized() Target {
+	t.NoFMA = t.NoFMA || t.LowerOps.Has(FFma, 32)
+	if t.LowerOps.Has(Ldexp, 32) {
+		t.Math &^= NativeLdexp
+	}
+	unlessLowered := func(op Op, ulps uint8) uint8 {
+		if t.LowerOps.Has(op, 32) {
+			return 0
+		}
+		return ulps
+	}
+	t.Accuracy = Accuracy{
+		Exp2: unlessLowered(FExp2, t.Accuracy.Exp2), Log2: unlessLowered(FLog2, t.Accuracy.Log2),
+		Rcp: unlessLowered(FRcp, t.Accuracy.Rcp), Rsq: unlessLowered(FRsq, t.Accuracy.Rsq),
+	}
+	return t
 }
 
 // Features is a set of optional abilities of a device.

@@ -22,16 +22,20 @@ func (l Lowerings) String() string { return loweringsEnum.format(uint32(l)) }
 // the given bit sizes. No pass builds one that it does not.
 func (t *Target) Computes(op Op, srcBits, bits int) bool {
 	switch {
-	case op == Mov || op == Vec || op == Pack64 || op == Unpack64Low || op == Unpack64High:
+	case op.onlyMoves():
 		return true
-	case op == FFma && bits == 32 && t.NoFMA:
+	case op == FFma && bits == 32 && t.NoFMA, t.LowerOps.Has(op, max(srcBits, bits)):
 		return false
 	}
-	return t.Lower&loweringsOf(op, srcBits, bits) == 0 && t.Lacks&arithmeticFeatures(op, srcBits, bits) == 0
+	return t.Lower&Variant{op, srcBits, bits}.Lowerings() == 0 && t.Lacks&arithmeticFeatures(op, srcBits, bits) == 0
 }
 
-// loweringsOf returns the lowerings that rewrite an ALU op at some sizes, whatever its flags and lanes.
-func loweringsOf(op Op, srcBits, bits int) (l Lowerings) {
+// Lowerings returns those that rewrite v, whatever its flags and lanes.
+func (v Variant) Lowerings() (l Lowerings) {
+	op, srcBits, bits := v.Op, v.SrcBits, v.Bits
+	if op.onlyMoves() {
+		return 0
+	}
 	isSmall := func(bits int) bool { return bits == 8 || bits == 16 }
 	resizes := op == I2I || op == U2U || op == F2F
 	if (isSmall(srcBits) || isSmall(bits)) && (!resizes || max(srcBits, bits) != 32) {

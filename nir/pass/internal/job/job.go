@@ -100,6 +100,7 @@ func (j *Job) Workgroup() (w analysis.Workgroup) {
 		w = j.workgroups()[j.Func()]
 	}
 	w.MaxItems = cmp.Or(w.MaxItems, j.Target.MaxWorkgroupItems)
+	w.IsWhole = w.IsWhole || j.Target.UniformWorkgroups
 	return w
 }
 
