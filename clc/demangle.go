@@ -18,7 +18,8 @@ func Demangle(symbol string) (Signature, bool) {
 	}
 	for !d.failed {
 		p := d.param()
-		if s.Params = append(s.Params, p); d.rest == "" && !d.failed {
+		s.Params = append(s.Params, p)
+		if d.rest == "" && !d.failed {
 			return s, true
 		}
 	}

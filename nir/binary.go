@@ -66,7 +66,8 @@ func ParseBinary(data []byte, limits Limits) (*Shader, error) {
 		return nil, err
 	}
 	d.version = binary.LittleEndian.Uint32(data[versionAt:])
-	d.data, d.at = data[:len(data)-checksumSize], payloadAt
+	d.data = data[:len(data)-checksumSize]
+	d.at = payloadAt
 	s := d.payload()
 	if d.err != nil {
 		return nil, d.err

@@ -45,7 +45,8 @@ func (d *decoder) unknown(what, name string) {
 
 func (d *decoder) withinLimit(err error) {
 	if err != nil && d.err == nil {
-		d.err, d.at = fmt.Errorf("binary IR is %w at byte %d: %w", ErrLimit, d.at, err), len(d.data)
+		d.err = fmt.Errorf("binary IR is %w at byte %d: %w", ErrLimit, d.at, err)
+		d.at = len(d.data)
 	}
 }
 
@@ -55,7 +56,8 @@ func (d *decoder) uint() uint64 {
 		return uint64(d.data[d.at-1])
 	}
 	n, size := binary.Uvarint(d.data[d.at:])
-	if d.at += max(size, 0); size <= 0 {
+	d.at += max(size, 0)
+	if size <= 0 {
 		d.fail("a number is cut off or too long")
 	}
 	return n
@@ -143,7 +145,8 @@ func (d *decoder) payload() *Shader {
 	for i := range d.forms {
 		d.formEntry(&d.forms[i])
 	}
-	if d.shaderSection(); d.at != len(d.data) {
+	d.shaderSection()
+	if d.at != len(d.data) {
 		d.fail("bytes follow the shader")
 	}
 	return d.shader
@@ -188,7 +191,9 @@ func (d *decoder) typeEntry() *Type {
 	case tagArray:
 		return ArrayType(d.typeRef(), int64(d.upTo(math.MaxInt64)), int64(d.upTo(math.MaxInt64)))
 	case tagStruct:
-		name, size, align := d.string(), int64(d.upTo(maxSize)), d.uint32()
+		name := d.string()
+		size := int64(d.upTo(maxSize))
+		align := d.uint32()
 		if fields := d.fields(); align != 0 && checkAlign(align) == nil {
 			return ExplicitStructType(name, fields, size, int(align))
 		}
@@ -229,10 +234,14 @@ func (d *decoder) shaderSection() {
 	s := new(Shader)
 	d.shader = s
 	decodeAttrs(d, shaderAttrs, s)
-	s.Printfs, s.Vars = pointersTo[printf.Info](d.count(2)), pointersTo[Variable](d.count(5))
-	s.Funcs, s.Entries = pointersTo[Func](d.count(5)), pointersTo[Entry](d.count(4))
+	s.Printfs = pointersTo[printf.Info](d.count(2))
+	s.Vars = pointersTo[Variable](d.count(5))
+	s.Funcs = pointersTo[Func](d.count(5))
+	s.Entries = pointersTo[Entry](d.count(4))
 	d.typeUses, d.stringUses = make([]use, len(d.types)), make([]use, len(d.strings))
-	d.varUses, d.funcUses, d.printfUses = make([]use, len(s.Vars)), make([]use, len(s.Funcs)), make([]use, len(s.Printfs))
+	d.varUses = make([]use, len(s.Vars))
+	d.funcUses = make([]use, len(s.Funcs))
+	d.printfUses = make([]use, len(s.Printfs))
 	for _, info := range s.Printfs {
 		info.Strings = d.string()
 		decodeAttrs(d, printfAttrs, info)
@@ -251,7 +260,8 @@ func (d *decoder) shaderSection() {
 }
 
 func (d *decoder) variable(v *Variable) {
-	v.Name, v.Type = d.string(), d.typeRef()
+	v.Name = d.string()
+	v.Type = d.typeRef()
 	d.withinLimit(d.budget.variable(v.Type))
 	decodeAttrs(d, variableAttrs, v)
 }
@@ -262,7 +272,8 @@ func (d *decoder) initializer(v *Variable) {
 		return
 	}
 	data := d.bytes(n - 1)
-	if d.withinLimit(d.budget.constant(data)); d.err != nil {
+	d.withinLimit(d.budget.constant(data))
+	if d.err != nil {
 		return
 	}
 	v.Init = &Constant{Bytes: slices.Clone(data)}
@@ -279,7 +290,8 @@ func (d *decoder) initializer(v *Variable) {
 }
 
 func (d *decoder) entry(e *Entry) {
-	e.Name, e.Func = d.string(), pick(d, d.shader.Funcs, d.uint())
+	e.Name = d.string()
+	e.Func = pick(d, d.shader.Funcs, d.uint())
 	decodeAttrs(d, entryAttrs, e)
 	for range d.count(2) {
 		arg := Arg{Var: pick(d, d.shader.Vars, d.uint())}
@@ -307,7 +319,8 @@ func (s dimsSlot) decode(d *decoder)    { *s.at = [3]uint32{d.uint32(), d.uint32
 
 func (s numberSlot[T]) decode(d *decoder) {
 	n := d.int()
-	if *s.at = T(n); int64(*s.at) != n {
+	*s.at = T(n)
+	if int64(*s.at) != n {
 		d.fail("an attribute is out of range")
 	}
 }

@@ -33,8 +33,10 @@ func (d *decoder) op() Op {
 }
 
 func (d *decoder) formEntry(fm *form) {
-	fm.op, fm.shape = d.op(), ShapeOf(int(d.upTo(64)), int(d.upTo(MaxLanes)))
-	fm.flags, fm.srcs = Flags(d.enum(&flagsEnum)), d.count(1)
+	fm.op = d.op()
+	fm.shape = ShapeOf(int(d.upTo(64)), int(d.upTo(MaxLanes)))
+	fm.flags = Flags(d.enum(&flagsEnum))
+	fm.srcs = d.count(1)
 	info := &ops[fm.op]
 	// Whatever reads an instruction finds its other words by these two.
 	if fm.shape != (Shape{}) && !fm.shape.valid() || fm.srcs < len(info.srcs) || fm.srcs > len(info.srcs) && info.rest.class == 0 {
@@ -75,7 +77,8 @@ func (d *decoder) formIndex(fm *form, i int, info *indexInfo) {
 }
 
 func (d *decoder) function(f *Func) {
-	f.Name, f.pointerBits = d.string(), uint8(d.shader.PointerBits)
+	f.Name = d.string()
+	f.pointerBits = uint8(d.shader.PointerBits)
 	decodeAttrs(d, funcAttrs, f)
 	f.Result = pick(d, d.types, d.uint())
 	if n := d.count(2); n > 0 {
@@ -102,7 +105,8 @@ func (d *decoder) function(f *Func) {
 
 // blocks links blocks and instructions in the order of their ids. A block ends with its terminator.
 func (d *decoder) blocks(f *Func) {
-	f.firstBlock, f.lastBlock = 1, uint32(len(f.blocks)-1)
+	f.firstBlock = 1
+	f.lastBlock = uint32(len(f.blocks) - 1)
 	next := uint32(1)
 	for id := f.firstBlock; id <= f.lastBlock; id++ {
 		b := &f.blocks[id]
@@ -120,7 +124,8 @@ func (d *decoder) blocks(f *Func) {
 		b.last = next - 1
 		f.instrs[b.first].prev, f.instrs[b.last].next = 0, 0
 	}
-	if f.blocks[f.lastBlock].next = 0; next != uint32(len(f.instrs)) {
+	f.blocks[f.lastBlock].next = 0
+	if next != uint32(len(f.instrs)) {
 		d.fail("a function has fewer instructions than is stated")
 	}
 }
@@ -136,8 +141,14 @@ func (d *decoder) instruction(f *Func, block, id uint32) Op {
 	fm := &d.forms[n]
 	nsrc := f.beginOperands(fm.srcs)
 	in := &f.instrs[id] // set field by field: copying a record that was just built stalls the processor
-	in.op, in.shape, in.flags, in.nsrc = fm.op, fm.shape, fm.flags, nsrc
-	in.args, in.block, in.prev, in.next = uint32(len(f.words)), block, id-1, id+1
+	in.op = fm.op
+	in.shape = fm.shape
+	in.flags = fm.flags
+	in.nsrc = nsrc
+	in.args = uint32(len(f.words))
+	in.block = block
+	in.prev = id - 1
+	in.next = id + 1
 	for range fm.srcs {
 		src, ok := d.nearSource(id)
 		if !ok {
@@ -194,7 +205,8 @@ func (d *decoder) source(f *Func, user uint32) uint32 {
 }
 
 func (*decoder) appendLane(f *Func, lane uint64, bits uint8) {
-	if f.words = append(f.words, uint32(lane)); bits == 64 {
+	f.words = append(f.words, uint32(lane))
+	if bits == 64 {
 		f.words = append(f.words, uint32(lane>>32))
 	}
 }
@@ -288,7 +300,8 @@ func (d *decoder) tree(f *Func) {
 		}
 	}
 	var err error
-	if f.tree, err = Nest(steps); err != nil {
+	f.tree, err = Nest(steps)
+	if err != nil {
 		d.fail("the ifs and loops of a tree do not pair up")
 	}
 }

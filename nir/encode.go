@@ -36,7 +36,8 @@ func (s *section[K]) entry(e *encoder, key K, write func()) int {
 	if s.numbers == nil {
 		s.numbers = map[K]int{}
 	}
-	n, s.numbers[key] = len(s.numbers), len(s.numbers)
+	n = len(s.numbers)
+	s.numbers[key] = n
 	e.out, s.bytes = s.bytes, e.out
 	write()
 	e.out, s.bytes = s.bytes, e.out
@@ -102,7 +103,8 @@ var typeTags = [...]int{
 }
 
 func (e *encoder) typeEntry(t *Type) {
-	switch e.count(typeTags[t.kind]); t.kind {
+	e.count(typeTags[t.kind])
+	switch t.kind {
 	case KindInt, KindFloat:
 		e.count(t.shape.Bits())
 	case KindPointer:
@@ -168,7 +170,8 @@ func (e *encoder) initializer(c *Constant) {
 	e.out = append(e.out, c.Bytes...)
 	e.count(len(c.Relocs))
 	for i, r := range c.Relocs {
-		if e.uint(uint64(r.Offset)); r.Func != nil {
+		e.uint(uint64(r.Offset))
+		if r.Func != nil {
 			e.count(e.funcs[r.Func]<<1 | 1)
 		} else {
 			e.count(e.vars[r.Var] << 1)

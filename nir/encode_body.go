@@ -15,7 +15,8 @@ func (e *encoder) function(f *Func) {
 		e.typeRef(p.Type)
 	}
 	values, blocks := e.renumber(f)
-	if e.uint(uint64(blocks)); blocks == 0 {
+	e.uint(uint64(blocks))
+	if blocks == 0 {
 		return
 	}
 	e.uint(uint64(values))
@@ -136,7 +137,8 @@ func (e *encoder) formEntry(v Value) {
 	e.count(len(ops[v.Op()].indices))
 	for i, id := range ops[v.Op()].indices {
 		info, word := &indexInfos[id], v.dataWords()[i]
-		switch e.string(info.name); info.holds {
+		e.string(info.name)
+		switch info.holds {
 		case holdsNumber, holdsSigned, holdsBool:
 			e.uint(uint64(word))
 		case holdsEnum:
@@ -154,7 +156,8 @@ func (e *encoder) positions(f *Func) {
 	var last Pos
 	since := 0
 	for v := range f.Values() {
-		if since++; v.Pos() != last {
+		since++
+		if v.Pos() != last {
 			last = v.Pos()
 			e.count(since)
 			e.string(last.File)

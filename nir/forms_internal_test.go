@@ -35,7 +35,8 @@ func everyOp() *Shader {
 		for _, id := range info.indices {
 			word := words[indexInfos[id].holds]
 			if e := indexInfos[id].enum; e != nil {
-				if word = uint32(len(e.names) - 1); e.set {
+				word = uint32(len(e.names) - 1)
+				if e.set {
 					word = 1 << word
 				}
 			}
@@ -102,7 +103,8 @@ func TestNamesAreWords(t *testing.T) {
 	for _, info := range ops[1:] {
 		var indices []string
 		for _, id := range info.indices {
-			if indices = append(indices, indexInfos[id].name); indexInfos[id].enum != nil {
+			indices = append(indices, indexInfos[id].name)
+			if indexInfos[id].enum != nil {
 				check(indexInfos[id].enum.names)
 			}
 		}

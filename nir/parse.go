@@ -53,6 +53,9 @@ func IsText(data []byte) bool {
 	return slices.Contains([]string{"nir", "impl", "decl_var", "decl_function", "decl_printf"}, strings.ToLower(s.word()))
 }
 
+// A parser reads in two phases. The first is recursive descent over the lines, and writes straight
+// into the shader. A name gets its id when it is first mentioned, so it may be defined later.
+// The second, finish, infers the shapes and types that the text leaves out, and validates.
 type parser struct {
 	scanner
 	shader *Shader
@@ -125,7 +128,8 @@ func (s *symbols[T]) checkDeclared(p *parser, what string) {
 }
 
 func (p *parser) header() {
-	if p.nextLine(); !p.keyword("nir") {
+	p.nextLine()
+	if !p.keyword("nir") {
 		p.expected(`"nir 2", the first line of text IR`)
 	}
 	at := p.start()
@@ -202,15 +206,20 @@ func (p *parser) global() {
 	p.varsAt = append(p.varsAt, p.start())
 	mode, t := p.variableType()
 	v, name := p.vars.declare(p, "variable")
-	v.Name, v.Mode, v.Type = name, mode, t
-	if parseAttrs(p, variableAttrs, v); p.accept("=") {
+	v.Name = name
+	v.Mode = mode
+	v.Type = t
+	parseAttrs(p, variableAttrs, v)
+	if p.accept("=") {
 		p.initializer(v)
 	}
 	p.shader.Vars = append(p.shader.Vars, v)
 }
 
 func (p *parser) variableType() (Mode, *Type) {
-	mode, at, t := p.mode(), p.start(), p.typeName()
+	mode := p.mode()
+	at := p.start()
+	t := p.typeName()
 	p.withinLimit(at, p.budget.variable(t))
 	return mode, t
 }
@@ -231,10 +240,12 @@ func (p *parser) entry() {
 	} else {
 		e.Func = &p.funcs.mention(l, at).item
 	}
-	if parseAttrs(p, entryAttrs, e); p.peek() == '{' {
+	parseAttrs(p, entryAttrs, e)
+	if p.peek() == '{' {
 		p.lines(func() { e.Args = append(e.Args, p.arg()) })
 	}
-	p.shader.Entries, p.entriesAt = append(p.shader.Entries, e), append(p.entriesAt, at)
+	p.shader.Entries = append(p.shader.Entries, e)
+	p.entriesAt = append(p.entriesAt, at)
 }
 
 func (p *parser) arg() Arg {
@@ -319,7 +330,8 @@ func (s offsetSlot) parse(p *parser) {
 
 func (s numberSlot[T]) parse(p *parser) {
 	at, n := p.start(), p.integer(math.MinInt64, math.MaxInt64)
-	if *s.at = T(n); int64(*s.at) != n {
+	*s.at = T(n)
+	if int64(*s.at) != n {
 		p.fail(at, "%d is out of range", n)
 	}
 }
@@ -331,7 +343,8 @@ func (s listSlot) parse(p *parser) {
 func (s dimsSlot) parse(p *parser) {
 	var sizes []uint32
 	at := p.start()
-	if p.list("[", "]", func() { sizes = append(sizes, p.uint32()) }); len(sizes) != len(s.at) {
+	p.list("[", "]", func() { sizes = append(sizes, p.uint32()) })
+	if len(sizes) != len(s.at) {
 		p.fail(at, "expected three sizes, like [64, 1, 1]")
 	}
 	copy(s.at[:], sizes)

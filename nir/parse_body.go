@@ -33,7 +33,8 @@ func newLocalNames() localNames {
 func (n *localNames) mention(name string, at int) uint32 {
 	id := n.ids[name]
 	if id == 0 {
-		id, n.entries = uint32(len(n.entries)), append(n.entries, localName{name: name, at: at})
+		id = uint32(len(n.entries))
+		n.entries = append(n.entries, localName{name: name, at: at})
 	}
 	if name != "" {
 		n.ids[name] = id
@@ -152,14 +153,17 @@ func (p *bodyParser) position() {
 		p.pos.File = p.quoted()
 		p.expect(":")
 	}
-	if p.pos.Line, p.pos.Col = p.uint32(), 0; p.accept(":") {
+	p.pos.Line = p.uint32()
+	p.pos.Col = 0
+	if p.accept(":") {
 		p.pos.Col = p.uint32()
 	}
 }
 
 func (p *bodyParser) blockName() (name string, at int) {
 	at = p.start()
-	if name = p.span(isNameByte); name == "" {
+	name = p.span(isNameByte)
+	if name == "" {
 		p.expected("the name of a block")
 	}
 	return name, at
@@ -214,7 +218,8 @@ func (p *bodyParser) add(name string, at int, op Op, shape Shape, srcs []uint32,
 	f.words = append(append(f.words, srcs...), data...)
 	b := Builder{f: f, block: p.block}
 	b.link(id)
-	if b.SetPos(p.pos); b.pos != 0 {
+	b.SetPos(p.pos)
+	if b.pos != 0 {
 		f.setPos(id, b.pos)
 	}
 	return Value{f: f, id: id}

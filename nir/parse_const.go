@@ -39,7 +39,8 @@ func (p *parser) floatLane(at int, token string, bits int) (lane uint64, isNaN b
 		precision = 32
 	}
 	x, err := strconv.ParseFloat(token, precision)
-	if isNaN = math.IsNaN(x); isNaN {
+	isNaN = math.IsNaN(x)
+	if isNaN {
 		x = numeric.NaN()
 	}
 	lane = numeric.FloatBits(x, bits)
@@ -64,19 +65,22 @@ func (p *parser) constant(shape Shape) (Shape, []uint32) {
 	var lanes []uint64
 	p.list("(", ")", func() {
 		if bits == 0 {
-			if bits = 32; p.peek()|0x20 == 't' || p.peek()|0x20 == 'f' {
+			bits = 32
+			if p.peek()|0x20 == 't' || p.peek()|0x20 == 'f' {
 				bits = 1
 			}
 		}
 		lane, _ := p.lane(bits, false)
-		if lanes = append(lanes, lane); p.accept("=") {
+		lanes = append(lanes, lane)
+		if p.accept("=") {
 			p.reading(lane, bits)
 		}
 	})
 	if p.accept("=") {
 		read := 0
 		p.list("(", ")", func() {
-			if read++; read > len(lanes) {
+			read++
+			if read > len(lanes) {
 				p.expected(`")"`)
 				return
 			}
@@ -93,7 +97,8 @@ func (p *parser) constant(shape Shape) (Shape, []uint32) {
 	var words []uint32
 	for i := range shape.Lanes() {
 		lane := lanes[i%len(lanes)]
-		if words = append(words, uint32(lane)); bits == 64 {
+		words = append(words, uint32(lane))
+		if bits == 64 {
 			words = append(words, uint32(lane>>32))
 		}
 	}
@@ -102,7 +107,8 @@ func (p *parser) constant(shape Shape) (Shape, []uint32) {
 
 func (p *parser) initializer(v *Variable) {
 	at := p.start()
-	if v.Init = new(Constant); p.peek() == '"' {
+	v.Init = new(Constant)
+	if p.peek() == '"' {
 		v.Init.Bytes = []byte(p.quoted())
 	} else {
 		v.Init.Bytes = p.data(dataUnit(v.Type))
@@ -115,7 +121,8 @@ func (p *parser) initializer(v *Variable) {
 
 func (p *parser) data(unit *Type) (data []byte) {
 	if at := p.start(); p.peek() != '{' {
-		if unit = p.typeName(); unit.kind != KindInt && unit.kind != KindFloat {
+		unit = p.typeName()
+		if unit.kind != KindInt && unit.kind != KindFloat {
 			p.fail(at, "an initializer is written in integers or floats")
 		}
 	}
@@ -128,7 +135,8 @@ func (p *parser) data(unit *Type) (data []byte) {
 
 func (p *parser) reloc() Reloc {
 	r := Reloc{Offset: p.integer(0, maxSize)}
-	if p.expect(":"); p.keyword("function") {
+	p.expect(":")
+	if p.keyword("function") {
 		r.Func = p.funcs.use(p, "function")
 	} else {
 		p.expect("&")

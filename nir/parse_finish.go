@@ -39,7 +39,8 @@ func placeArgs(e *Entry) {
 	for _, arg := range e.Args {
 		v := arg.Var
 		if !v.Placed {
-			v.Offset, v.Placed = numeric.AlignUp(end, v.Alignment()), true
+			v.Offset = numeric.AlignUp(end, v.Alignment())
+			v.Placed = true
 		}
 		end = max(end, v.Offset+v.Type.size)
 	}
@@ -89,7 +90,8 @@ func (p *parser) inferDeref(body *parsedBody, v Value) {
 	if v.Op() == DerefVar {
 		mode, t = v.Var().Mode, v.Var().Type
 	} else if v.NumSrcs() > 0 && v.Src(0).pointee() != nil {
-		mode, t = v.Src(0).Mode(), v.Src(0).pointee()
+		mode = v.Src(0).Mode()
+		t = v.Src(0).pointee()
 	}
 	words, at := v.dataWords(), body.values.entries[v.id].at
 	if name, ok := body.fieldNames[v.id]; ok && t != nil {
@@ -104,7 +106,8 @@ func (p *parser) inferDeref(body *parsedBody, v Value) {
 	case v.Op() == DerefStruct && words[2] < uint32(len(t.fields)):
 		t = t.fields[words[2]].Type
 	}
-	if words[0] = cmp.Or(words[0], uint32(mode)); words[1] == 0 && t != nil {
+	words[0] = cmp.Or(words[0], uint32(mode))
+	if words[1] == 0 && t != nil {
 		words[1] = v.f.encodeType(t)
 	}
 }
@@ -125,7 +128,8 @@ func (p *parser) inferShape(v Value, written localName) {
 	bound, err := v.checkSrcs()
 	switch given := in.shape; {
 	case v.Op() == Call:
-		if in.shape = v.Callee().resultShape(); in.shape.bits == 0 && written.name != "" {
+		in.shape = v.Callee().resultShape()
+		if in.shape.bits == 0 && written.name != "" {
 			p.fail(written.at, "%q has no result", clip(v.Callee().Name))
 		}
 		return
@@ -164,9 +168,11 @@ func (p *parser) locate(e *ValidationError) {
 	at, message := 0, e.Err.Error()
 	if i := slices.Index(p.shader.Funcs, e.Func); i < 0 {
 		at = p.locateOutsideFuncs()
-	} else if at = p.funcsAt[i]; p.bodies[i] != nil {
-		body := p.bodies[i]
-		at, message = cmp.Or(body.values.entries[e.Value.id].at, body.blocks.entries[e.Block.id].at, at), body.rename(message)
+	} else if body := p.bodies[i]; body == nil {
+		at = p.funcsAt[i]
+	} else {
+		at = cmp.Or(body.values.entries[e.Value.id].at, body.blocks.entries[e.Block.id].at, p.funcsAt[i])
+		message = body.rename(message)
 	}
 	p.fail(at, "%s", message)
 }

@@ -32,7 +32,8 @@ func (p *bodyParser) instruction() {
 	opAt := p.start()
 	p.accept("@")
 	size := 0
-	if st.op, size = p.op(); p.err != nil {
+	st.op, size = p.op()
+	if p.err != nil {
 		return
 	}
 	if name != "" && st.op.ResultClass() == 0 {
@@ -43,7 +44,8 @@ func (p *bodyParser) instruction() {
 	p.operands(&st)
 	p.applySize(&st, size, opAt)
 	v := p.add(name, at, st.op, st.shape, st.srcs, st.data...)
-	if v.instr().flags = st.flags; st.fieldName != "" {
+	v.instr().flags = st.flags
+	if st.fieldName != "" {
 		p.fieldNames[v.id] = st.fieldName
 	}
 }
@@ -77,12 +79,14 @@ func (p *parser) op() (op Op, size int) {
 		p.ops = opsByName()
 	}
 	at, word := p.start(), strings.ToLower(p.word())
-	if op = p.ops[word]; op != 0 {
+	op = p.ops[word]
+	if op != 0 {
 		return op, 0
 	}
 	for digits := 1; digits <= min(2, len(word)); digits++ {
 		op = p.ops[word[:len(word)-digits]]
-		if size, _ = strconv.Atoi(word[len(word)-digits:]); size > 0 && (op == Vec || op.IsConversion()) {
+		size, _ = strconv.Atoi(word[len(word)-digits:])
+		if size > 0 && (op == Vec || op.IsConversion()) {
 			return op, size
 		}
 	}
@@ -174,7 +178,8 @@ func (p *bodyParser) insideParens() (first byte) {
 		return 0
 	}
 	p.nextLine()
-	if first = p.peek(); p.err == nil {
+	first = p.peek()
+	if p.err == nil {
 		p.at = at
 	}
 	return first
@@ -191,7 +196,8 @@ func (p *bodyParser) incoming(st *statement) {
 
 func (p *bodyParser) cases(st *statement) {
 	st.srcs = []uint32{p.source()}
-	if p.expect(","); !p.keyword("default") {
+	p.expect(",")
+	if !p.keyword("default") {
 		p.expected(`"default"`)
 	}
 	p.expect(":")
@@ -207,7 +213,8 @@ func (p *bodyParser) cases(st *statement) {
 			p.fail(at, "the value of a case is a whole number of up to 64 bits")
 		}
 		p.expect(":")
-		targets, values = append(targets, p.target()), append(values, uint32(value), uint32(value>>32))
+		targets = append(targets, p.target())
+		values = append(values, uint32(value), uint32(value>>32))
 	}
 	st.data = slices.Concat([]uint32{uint32(len(targets))}, targets, values)
 }
@@ -220,7 +227,8 @@ func (p *bodyParser) deref(st *statement) {
 		st.data[2] = p.index(&indexInfos[indexVar])
 	case DerefStruct:
 		st.srcs = []uint32{p.source()}
-		if p.expect("->"); isDigit(p.peek()) {
+		p.expect("->")
+		if isDigit(p.peek()) {
 			st.data[2] = p.uint32()
 		} else {
 			st.fieldName = p.label("a field").name
@@ -231,7 +239,8 @@ func (p *bodyParser) deref(st *statement) {
 		p.sources(st)
 	}
 	if p.accept("(") {
-		st.data[0], st.data[1] = uint32(p.mode()), 0
+		st.data[0] = uint32(p.mode())
+		st.data[1] = 0
 		if p.peek() != ')' {
 			st.data[1] = p.f.encodeType(p.typeName())
 		}
@@ -264,7 +273,8 @@ func (p *bodyParser) indices(st *statement) {
 	}
 	p.options(names, func(i int) {
 		info := &indexInfos[ids[i]]
-		if st.data[i] = 1; info.holds != holdsBool {
+		st.data[i] = 1
+		if info.holds != holdsBool {
 			p.expect("=")
 			st.data[i] = p.index(info)
 		}

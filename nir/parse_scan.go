@@ -167,7 +167,8 @@ func (s *scanner) list(open, closing string, item func()) {
 	s.expect(open)
 	s.nested++
 	for s.err == nil && s.peek() != closing[0] {
-		if item(); !s.accept(",") {
+		item()
+		if !s.accept(",") {
 			break
 		}
 	}
@@ -251,7 +252,8 @@ func (l label) String() string {
 
 func (s *scanner) label(what string) (l label) {
 	at := s.start()
-	if l.name = s.name(); s.attached("#") {
+	l.name = s.name()
+	if s.attached("#") {
 		l.suffix = s.span(isWordByte)
 	}
 	if s.at == at {
@@ -271,7 +273,8 @@ func parseMagnitude(token string) (n uint64, negative bool, err error) {
 	token, negative = strings.CutPrefix(token, "-")
 	base := 10
 	if len(token) > 2 && strings.EqualFold(token[:2], "0x") {
-		token, base = token[2:], 16
+		token = token[2:]
+		base = 16
 	}
 	n, err = strconv.ParseUint(token, base, 64)
 	return n, negative, err

@@ -1,5 +1,9 @@
 package nir
 
+// Structured text leaves its jumps to the nesting. They are found by backpatching: a terminator is
+// written with open targets, which wait in a list until the block that they lead to begins.
+// Open braces are kept on a stack, so deep nesting needs no recursion.
+
 // An edge is the place, among a function's words, of a target that the nesting is yet to decide.
 type edge uint32
 
@@ -42,7 +46,9 @@ func (p *bodyParser) fallThrough(at int) {
 func (p *bodyParser) enter(kind StepKind) {
 	p.nextLine()
 	p.expect("{")
-	p.steps, p.block, p.structured = append(p.steps, Step{Kind: kind}), 0, true
+	p.steps = append(p.steps, Step{Kind: kind})
+	p.block = 0
+	p.structured = true
 }
 
 func (p *bodyParser) nearestLoop() int {
@@ -87,19 +93,25 @@ func (p *bodyParser) closeBrace(at int) {
 	}
 	p.fallThrough(at)
 	if top.closer == StepElse {
-		top.closer, top.exits, p.waiting = StepEndIf, p.waiting, []edge{top.otherwise}
-		if p.nextLine(); p.keyword("else") {
+		top.closer = StepEndIf
+		top.exits = p.waiting
+		p.waiting = []edge{top.otherwise}
+		p.nextLine()
+		if p.keyword("else") {
 			p.enter(StepElse)
 			return
 		}
-		p.steps, p.block = append(p.steps, Step{Kind: StepElse}), 0
+		p.steps = append(p.steps, Step{Kind: StepElse})
+		p.block = 0
 		p.fallThrough(at)
 	}
 	if top.closer == StepEndLoop {
 		p.aimWaiting(p.steps[top.header].Block.id)
 	}
-	p.steps, p.block = append(p.steps, Step{Kind: top.closer}), 0
-	p.waiting, p.open = append(top.exits, p.waiting...), p.open[:len(p.open)-1]
+	p.steps = append(p.steps, Step{Kind: top.closer})
+	p.block = 0
+	p.waiting = append(top.exits, p.waiting...)
+	p.open = p.open[:len(p.open)-1]
 }
 
 func (p *bodyParser) closeFunction(at int) {

@@ -31,7 +31,8 @@ func (p *parser) typeName() *Type {
 		p.withinLimit(at, p.budget.nesting(t.Depth()+len(dims)))
 	}
 	for _, dim := range slices.Backward(dims) {
-		if dim.elem = t; p.arrays[dim] == nil {
+		dim.elem = t
+		if p.arrays[dim] == nil {
 			p.arrays[dim] = ArrayType(t, dim.length, dim.stride)
 		}
 		t = p.arrays[dim]
@@ -93,7 +94,8 @@ func (p *parser) handleType(stem string, bits int) *Type {
 func (p *parser) vectorType(lanes int) *Type {
 	p.expect("<")
 	at, elem := p.start(), p.baseType(false)
-	if p.expect(">"); elem.shape.lanes != 1 {
+	p.expect(">")
+	if elem.shape.lanes != 1 {
 		p.fail(at, "a vector cannot hold a %s", elem)
 		return elem
 	}

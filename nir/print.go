@@ -130,7 +130,9 @@ func (p *printer) flush(f *Func) {
 		p.stopped = p.stopped || !p.emit(p.text[start:end.offset], Line{Func: f, Block: f.block(end.block), Value: f.value(end.value)})
 		start = end.offset
 	}
-	p.text, p.ends, p.needed = p.text[:0], p.ends[:0], p.needed[:0]
+	p.text = p.text[:0]
+	p.ends = p.ends[:0]
+	p.needed = p.needed[:0]
 }
 
 func (p *printer) gap() {
@@ -246,11 +248,13 @@ func (p *printer) function(f *Func) {
 func (p *printer) signature(keyword string, f *Func) {
 	p.put(keyword, " ", p.funcLabel(f), " (")
 	for i, param := range f.Params {
-		if p.put(separator(i), p.typeName(param.Type)); param.Name != "" {
+		p.put(separator(i), p.typeName(param.Type))
+		if param.Name != "" {
 			p.put(" ", p.name(param.Name))
 		}
 	}
-	if p.put(")"); f.Result != nil {
+	p.put(")")
+	if f.Result != nil {
 		p.put(" -> ", p.typeName(f.Result))
 	}
 }

@@ -27,7 +27,10 @@ type bodyPrinter struct {
 func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
 
 func (p *bodyPrinter) function(f *Func) {
-	p.f, p.pos, p.locals, p.steps = f, Pos{}, labels[*Variable]{}, p.steps[:0]
+	p.f = f
+	p.pos = Pos{}
+	p.locals = labels[*Variable]{}
+	p.steps = p.steps[:0]
 	structured := f.hasSoundTree()
 	if structured {
 		p.steps = slices.AppendSeq(p.steps, Walk(f.tree))
@@ -36,7 +39,7 @@ func (p *bodyPrinter) function(f *Func) {
 			p.steps = append(p.steps, Step{StepBlock, b})
 		}
 	}
-	p.survey()
+	p.numberValues()
 
 	attrs := formatAttrs(p.printer, funcAttrs, f)
 	if structured {
@@ -95,14 +98,16 @@ func (p *bodyPrinter) localLabel(v *Variable) string {
 	return p.locals.label(p.printer, v, v.Name, p.vars.count[v.Name])
 }
 
-// survey numbers blocks and values in printed order, and finds predecessors and readings.
-func (p *bodyPrinter) survey() {
+// numberValues numbers blocks and values in printed order. It also finds each block's predecessors,
+// and whether a value's uses read it as an integer or a float.
+func (p *bodyPrinter) numberValues() {
 	f := p.f
 	p.values, p.readAs = zeroed(p.values, len(f.instrs)), zeroed(p.readAs, len(f.instrs))
 	p.blocks, p.preds = zeroed(p.blocks, len(f.blocks)), zeroed(p.preds, len(f.blocks))
 	var blocks, values, greatest uint32
 	next := func(count *uint32, id uint32) uint32 {
-		if *count++; p.fault != nil {
+		*count++
+		if p.fault != nil {
 			return id + 1
 		}
 		return *count
@@ -210,7 +215,8 @@ func (p *bodyPrinter) result(v Value) {
 		spaces     = "                        "
 		shapeWidth = len("64x16 ")
 	)
-	if p.put(p.indent); p.values[v.id] == 0 {
+	p.put(p.indent)
+	if p.values[v.id] == 0 {
 		p.put(spaces[:shapeWidth+len("% = ")+p.digits])
 		return
 	}

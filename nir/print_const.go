@@ -51,10 +51,12 @@ func (p *bodyPrinter) constant(v Value) {
 		case bits == 1:
 			exact = append(exact, strconv.FormatBool(lane != 0))
 		case isFloat:
-			exact, meant = append(exact, hexLane(lane, bits)), append(meant, formatFloat(numeric.FloatFromBits(lane, bits), bits))
+			exact = append(exact, hexLane(lane, bits))
+			meant = append(meant, formatFloat(numeric.FloatFromBits(lane, bits), bits))
 			plain = false
 		default:
-			exact, meant = append(exact, hexLane(lane, bits)), append(meant, strconv.FormatInt(signedLane(lane, bits), 10))
+			exact = append(exact, hexLane(lane, bits))
+			meant = append(meant, strconv.FormatInt(signedLane(lane, bits), 10))
 			plain = plain && lane < 10
 		}
 	}
@@ -73,7 +75,8 @@ func (p *bodyPrinter) noteReadings(v Value) {
 	for i, src := range v.Srcs() {
 		class := v.Op().SrcClass(i)
 		if t := v.typeOfSrc(i); t != nil {
-			if class = ClassInt; t.Scalar().kind == KindFloat {
+			class = ClassInt
+			if t.Scalar().kind == KindFloat {
 				class = ClassFloat
 			}
 		} else if class == ClassAny {
@@ -114,7 +117,8 @@ func dataUnit(t *Type) *Type {
 
 func (p *printer) initializer(v *Variable) {
 	data, unit := v.Init.Bytes, dataUnit(v.Type)
-	switch p.put(" = "); {
+	p.put(" = ")
+	switch {
 	case unit.size == 1 && isText(data):
 		p.text = strconv.AppendQuote(p.text, string(data))
 	case len(data)%int(unit.size) != 0:

@@ -89,7 +89,8 @@ func (p *bodyPrinter) sources(v Value, lead string) {
 }
 
 func (p *bodyPrinter) alu(v Value) {
-	if p.put(v.Op().String()); v.Op() == Vec {
+	p.put(v.Op().String())
+	if v.Op() == Vec {
 		p.putInt(int64(v.Lanes()))
 	} else if v.Op().IsConversion() {
 		p.putInt(int64(v.Bits()))
@@ -107,7 +108,8 @@ func (p *bodyPrinter) alu(v Value) {
 }
 
 func (p *bodyPrinter) intrinsic(v Value) {
-	if p.put("@", v.Op().String()); v.NumSrcs() > 0 {
+	p.put("@", v.Op().String())
+	if v.NumSrcs() > 0 {
 		p.sources(v, " (")
 		p.put(")")
 	}
@@ -134,7 +136,8 @@ func (p *bodyPrinter) indices(v Value, from int) {
 		if word == 0 && !telling {
 			continue
 		}
-		if p.put(lead, info.name); info.holds != holdsBool {
+		p.put(lead, info.name)
+		if info.holds != holdsBool {
 			p.put("=", p.indexText(info, word))
 		}
 		lead = ", "
@@ -195,7 +198,8 @@ func (p *bodyPrinter) deref(v Value) {
 		p.sources(v, "")
 	}
 	p.put(" (", v.Mode().String(), " ", p.typeName(v.Type()), ")")
-	if p.indices(v, shown); isPathStep(v) {
+	p.indices(v, shown)
+	if isPathStep(v) {
 		p.put("  // &")
 		p.path(v, maxPathSteps)
 	}

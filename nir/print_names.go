@@ -143,11 +143,13 @@ func (p *printer) declareStruct(t *Type) string {
 	case t.laidOut(true):
 		attrs = []string{"packed"}
 	default:
-		attrs, explicit = []string{"size=" + strconv.FormatInt(t.size, 10), "align=" + strconv.Itoa(t.Align())}, true
+		attrs = []string{"size=" + strconv.FormatInt(t.size, 10), "align=" + strconv.Itoa(t.Align())}
+		explicit = true
 	}
 	lines := make([]string, len(t.fields))
 	for i, field := range t.fields {
-		if lines[i] = indentUnit + p.typeName(field.Type); field.Name != "" {
+		lines[i] = indentUnit + p.typeName(field.Type)
+		if field.Name != "" {
 			lines[i] += " " + p.name(field.Name)
 		}
 		if explicit {
@@ -173,7 +175,8 @@ func (p *printer) fieldLabel(t *Type, i int) string {
 	if p.fields[t] == nil {
 		places, labels := t.fieldPlaces(), make([]string, len(t.fields))
 		for i, field := range t.fields {
-			if labels[i] = strconv.Itoa(i); field.Name != "" && places[field.Name] == i {
+			labels[i] = strconv.Itoa(i)
+			if field.Name != "" && places[field.Name] == i {
 				labels[i] = p.name(field.Name)
 			}
 		}

@@ -42,6 +42,8 @@ type validator struct {
 	members  *members // nil when a function is checked alone
 }
 
+// function checks in stages, each of which relies on those before it: the signature, the layout of
+// each block, that all blocks are reachable, each instruction, and the tree.
 func (c *validator) function(f *Func) error {
 	if err := f.checkSignature(); err != nil {
 		return &ValidationError{Func: f, Err: err}
@@ -115,7 +117,8 @@ func (c *validator) layout(b Block) error {
 			return fmt.Errorf("%s takes itself to be in %s", v, v.Block())
 		}
 		place++
-		last, c.place[v.id] = v.Op(), place
+		last = v.Op()
+		c.place[v.id] = place
 	}
 	if !last.IsTerminator() {
 		return errors.New("the block has no terminator")

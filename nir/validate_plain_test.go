@@ -58,7 +58,8 @@ func TestWhatIsPlainlyValidObeysTheRules(t *testing.T) {
 						refused[v.Op()]++
 					}
 					if c.plainlyValid(damaged.f, v.id) {
-						if vouched[v.Op()]++; err != nil {
+						vouched[v.Op()]++
+						if err != nil {
 							t.Fatalf("%v is plainly valid, but %v", v.Op(), err)
 						}
 					}

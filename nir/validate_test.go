@@ -92,10 +92,14 @@ func TestRulesThatOnlyCodeCanBreak(t *testing.T) {
 		}
 		impl h { loop { block a: break } }`
 	for message, damage := range map[string]func(s *nir.Shader, f *nir.Func, g *nir.Variable){
-		"pointers have 0 bits":       func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.PointerBits = 0 },
-		"differ in size":             func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.PointerBits = 32 },
-		"listed twice":               func(s *nir.Shader, f *nir.Func, _ *nir.Variable) { s.Funcs = append(s.Funcs, f) },
-		"lists nil":                  func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.Vars[1], s.Funcs[1], s.Printfs[0] = nil, nil, nil },
+		"pointers have 0 bits": func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.PointerBits = 0 },
+		"differ in size":       func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.PointerBits = 32 },
+		"listed twice":         func(s *nir.Shader, f *nir.Func, _ *nir.Variable) { s.Funcs = append(s.Funcs, f) },
+		"lists nil": func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) {
+			s.Vars[1] = nil
+			s.Funcs[1] = nil
+			s.Printfs[0] = nil
+		},
 		"not list the function":      func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.Funcs = s.Funcs[:1] },
 		"not list the variable":      func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.Vars = s.Vars[:1] },
 		"not list the printf":        func(s *nir.Shader, _ *nir.Func, _ *nir.Variable) { s.Printfs = nil },

@@ -12,6 +12,8 @@ type placedList struct {
 	header, exit Block // of the nearest loop
 }
 
+// A treeChecker walks a tree with a work list. Each list comes with the targets that its fall-through,
+// break and continue must have, so every terminator is checked in constant time.
 type treeChecker struct {
 	f    *Func
 	seen []bool // by block
@@ -55,7 +57,9 @@ func (c *treeChecker) list(list placedList) (at Block, err error) {
 		case c.seen[b.id]:
 			return b, errors.New("the tree holds the block twice")
 		}
-		at, rest, c.seen[b.id] = b, rest[1:], true
+		at = b
+		rest = rest[1:]
+		c.seen[b.id] = true
 		switch {
 		case len(rest) == 0:
 			err = list.checkEnd(b)

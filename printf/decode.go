@@ -142,7 +142,8 @@ func (c *Conversion) isFloat() bool { return strings.IndexByte("fFeEgGaA", c.Ver
 // promotions it went through. A vector has the size that the length modifier states.
 func (c *Conversion) laneSize(argSize int) (size int, ok bool) {
 	room := 1 << bits.Len(uint(c.Lanes-1))
-	if size = argSize / room; c.Lanes > 1 && c.size != 0 {
+	size = argSize / room
+	if c.Lanes > 1 && c.size != 0 {
 		size = c.size
 	}
 	whole := size == 1 && !c.isFloat() || size == 2 || size == 4 || size == 8

@@ -96,7 +96,8 @@ type boundedWriter int
 var errFull = errors.New("full")
 
 func (w *boundedWriter) Write(p []byte) (int, error) {
-	if *w -= boundedWriter(len(p)); *w < 0 {
+	*w -= boundedWriter(len(p))
+	if *w < 0 {
 		return 0, errFull
 	}
 	return len(p), nil

@@ -73,7 +73,8 @@ func parseConversion(format string, start int) (c Conversion, ok bool) {
 	verbs := "diouxXfFeEgGaAcsp"
 	if s.accept("v") {
 		verbs = strings.TrimSuffix(verbs, "csp")
-		if c.Lanes = s.number(); !isVectorLength(c.Lanes) {
+		c.Lanes = s.number()
+		if !isVectorLength(c.Lanes) {
 			return c, false
 		}
 	}
@@ -82,7 +83,8 @@ func parseConversion(format string, start int) (c Conversion, ok bool) {
 	if i < 0 {
 		return c, false
 	}
-	c.Verb, c.End = verbs[i], s.at
+	c.Verb = verbs[i]
+	c.End = s.at
 	return c, true
 }
 

@@ -50,17 +50,21 @@ func (c *Conversion) sign(negative bool) string {
 // integer converts the low size bytes of bits.
 func (c *Conversion) integer(bits uint64, size int) field {
 	unused := 64 - 8*size
-	f, n, base := field{padZeros: c.precision < 0}, bits<<unused>>unused, 10
+	f := field{padZeros: c.precision < 0}
+	n := bits << unused >> unused
+	base := 10
 	switch c.Verb {
 	case 'd', 'i':
 		signed := int64(bits<<unused) >> unused
-		if f.prefix = c.sign(signed < 0); signed < 0 {
+		f.prefix = c.sign(signed < 0)
+		if signed < 0 {
 			n = -uint64(signed)
 		}
 	case 'o':
 		base = 8
 	case 'x', 'X':
-		if base = 16; c.has(alternative) && n != 0 {
+		base = 16
+		if c.has(alternative) && n != 0 {
 			f.prefix = "0" + string(c.Verb)
 		}
 	}
@@ -84,16 +88,19 @@ func (c *Conversion) inCase(text []byte) []byte {
 
 func (c *Conversion) float(x float64) field {
 	f := field{prefix: c.sign(math.Signbit(x))}
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case math.IsNaN(x):
 		f.text = []byte("nan")
 	case math.IsInf(x, 0):
 		f.text = []byte("inf")
 	case c.Verb == 'a' || c.Verb == 'A':
 		f.prefix += string(c.inCase([]byte("0x")))
-		f.text, f.padZeros = c.withPoint(hexadecimal(x, c.precision), 'p'), true
+		f.text = c.withPoint(hexadecimal(x, c.precision), 'p')
+		f.padZeros = true
 	default:
-		f.text, f.padZeros = c.withPoint(c.decimal(x), 'e'), true
+		f.text = c.withPoint(c.decimal(x), 'e')
+		f.padZeros = true
 	}
 	f.text = c.inCase(f.text)
 	return f
@@ -163,7 +170,8 @@ func hexadecimal(x float64, precision int) []byte {
 	if len(fraction) > 0 {
 		text = append(append(text, '.'), fraction...)
 	}
-	if text = append(text, 'p'); exponent >= 0 {
+	text = append(text, 'p')
+	if exponent >= 0 {
 		text = append(text, '+')
 	}
 	return strconv.AppendInt(text, int64(exponent), 10)

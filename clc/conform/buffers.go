@@ -23,11 +23,13 @@ func newLaunch(o overload, columns []column, s *sample) Launch {
 }
 
 func pack(buffer []byte, c column, lanes []uint64) {
-	size, stride, next := c.elementSize(), c.size(), 0
+	size, stride := c.elementSize(), c.size()
+	next := 0
 	for ; len(buffer) > 0; buffer = buffer[stride:] {
 		for i := range c.lanes {
 			putLane(buffer[i*size:], size, lanes[next])
-			if next++; next == len(lanes) {
+			next++
+			if next == len(lanes) {
 				next = 0
 			}
 		}

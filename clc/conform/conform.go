@@ -120,7 +120,8 @@ func (s *suite) inParallel(ctx context.Context, n int, job func(i int)) {
 }
 
 func pointerBits(bits int) (int, error) {
-	if bits = cmp.Or(bits, 64); bits != 32 && bits != 64 {
+	bits = cmp.Or(bits, 64)
+	if bits != 32 && bits != 64 {
 		return 0, fmt.Errorf("pointers have 32 or 64 bits, not %d", bits)
 	}
 	return bits, nil

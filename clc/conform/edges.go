@@ -60,7 +60,9 @@ func floatEdges(f refmath.Format) *edges {
 		}
 		return distinct(list)
 	}
-	least, epsilon, whole := f.Decode(1), math.Ldexp(1, -f.FractionBits()), math.Ldexp(1, f.FractionBits())
+	least := f.Decode(1)
+	epsilon := math.Ldexp(1, -f.FractionBits())
+	whole := math.Ldexp(1, f.FractionBits())
 	list = append(list, f.Encode(math.NaN()))
 	e := &edges{few: add(0, 0, 1, 1+epsilon, 3, least, f.Max(), math.Inf(1))}
 	e.some = add(0, math.NaN(), 0.25, 0.5, 1-epsilon/2, 1.5, 2, 2.5, 7, f.MinNormal(), f.MinNormal()-least, whole+1, 2*whole-1, 2*whole)

@@ -162,7 +162,8 @@ func choose(families []*family, names []string) ([][]overload, error) {
 			keep := len(names) == 0
 			for i, name := range names {
 				if matches(name, o.instruction) || strings.ContainsAny(name, ".*") && matches(name, o.name()) {
-					keep, used[i] = true, true
+					keep = true
+					used[i] = true
 				}
 			}
 			return !keep

@@ -72,7 +72,9 @@ func normalize(t *trial) {
 // cross measures errors in max² * epsilon, with max the greatest magnitude among the operands.
 // Where that unit or the products leave the normal range, no result could meet the bound.
 func cross(t *trial) {
-	p, q, f := t.vector(0), t.vector(1), t.format()
+	p := t.vector(0)
+	q := t.vector(1)
+	f := t.format()
 	largest := 0.0
 	for i := range 3 {
 		largest = max(largest, math.Abs(p[i]), math.Abs(q[i]))

@@ -80,7 +80,8 @@ type matrixLine struct {
 func columnOf(r row) (line, column string) {
 	line, column = r.Worst.Instruction, r.Worst.Type
 	if from, to, ok := strings.Cut(column, " to "); ok {
-		line, column = line+" from "+from, to
+		line = line + " from " + from
+		column = to
 	}
 	for _, t := range slices.Concat(signed, unsigned) {
 		if column == t.String() {

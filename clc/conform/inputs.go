@@ -33,7 +33,8 @@ func newSampler(f *family, seed uint64, edges *edgeTable) *sampler {
 // try adds a trial whose operands set chooses, unless its result is undefined.
 func (s *sampler) try(set func(*trial)) {
 	s.sample.view(&s.next, s.sample.size)
-	if set(&s.next); s.next.evaluate(s.next.reference) {
+	set(&s.next)
+	if s.next.evaluate(s.next.reference) {
 		s.sample.size++
 	}
 }
@@ -123,7 +124,8 @@ func (s *sampler) full(f *family) iter.Seq[*sample] {
 	return func(yield func(*sample) bool) {
 		s.sample = newSample(f, sampleSize)
 		for i := range count / sampleSize {
-			if s.sample.size = 0; i == 0 && first.Bits() <= 16 {
+			s.sample.size = 0
+			if i == 0 && first.Bits() <= 16 {
 				s.addAll()
 			} else {
 				s.addRandom(sampleSize)

@@ -127,7 +127,8 @@ func (j judge) alternatives(t *trial) iter.Seq2[*trial, bool] {
 		}
 		for flushed := range flushings(denormals) {
 			for _, reference := range references {
-				if other.evaluate(reference); !yield(other, flushed) {
+				other.evaluate(reference)
+				if !yield(other, flushed) {
 					return
 				}
 			}
@@ -169,7 +170,9 @@ func flushings(lanes []*uint64) iter.Seq[bool] {
 		}
 		kept, mixes := make([]uint64, len(lanes)), 1
 		for i, lane := range lanes {
-			kept[i], *lane, mixes = *lane, *lane&sign, mixes*3
+			kept[i] = *lane
+			*lane = *lane & sign
+			mixes = mixes * 3
 		}
 		if !yield(true) || len(lanes) > maxMixed {
 			return

@@ -40,7 +40,8 @@ func testRareFaults(t *testing.T, library string) {
 			rest := test.operands
 			for i, c := range trial.operands {
 				for lane, x := range rest[:c.lanes] {
-					if trial.in[i][lane] = uint64(uint32(int32(x))); c.element.IsFloat() {
+					trial.in[i][lane] = uint64(uint32(int32(x)))
+					if c.element.IsFloat() {
 						trial.in[i][lane] = formatOf(c.element).Encode(x)
 					}
 				}

@@ -108,7 +108,8 @@ func ilogb(t *trial) { t.expectBits(uint64(uint32(refmath.Ilogb(t.float(0))))) }
 
 func remquo(t *trial) {
 	r, quotient := refmath.Remquo(t.float(0), t.float(1))
-	if t.expectWithInt(r, quotient); !r.IsNaN() {
+	t.expectWithInt(r, quotient)
+	if !r.IsNaN() {
 		t.want[1][0].match = lowBits
 	}
 }

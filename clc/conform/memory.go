@@ -87,10 +87,14 @@ func (a access) family() *family {
 	}
 	if a.store {
 		f.operands, f.results = []column{a.vector, memory, offset}, []column{memory}
-		f.spaces, f.reference, f.body = writableSpaces, a.stored, a.emitStore
+		f.spaces = writableSpaces
+		f.reference = a.stored
+		f.body = a.emitStore
 	} else {
 		f.operands, f.results = []column{memory, offset}, []column{a.vector}
-		f.spaces, f.reference, f.body = readableSpaces, a.loaded, a.emitLoad
+		f.spaces = readableSpaces
+		f.reference = a.loaded
+		f.body = a.emitLoad
 	}
 	return f
 }
@@ -124,7 +128,8 @@ func (a access) stored(t *trial) {
 func (a access) address(k *kernel, operand int) (memory, offset, pointer id) {
 	c := k.operands[operand]
 	start, step := a.layout()
-	if memory = k.operandPointer(operand); k.space != clc.Constant {
+	memory = k.operandPointer(operand)
+	if k.space != clc.Constant {
 		alignment := c.elementSize()
 		if a.aligned {
 			alignment *= step

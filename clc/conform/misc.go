@@ -23,7 +23,8 @@ func miscInstructions(target nir.Target) map[spirv.CLOp]definition {
 // of a vector by their top bits.
 func selects() familyList {
 	choose := func(t *trial, second bool) {
-		if t.expectBits(t.bits(0)); second {
+		t.expectBits(t.bits(0))
+		if second {
 			t.expectBits(t.bits(1))
 		}
 	}
@@ -32,7 +33,9 @@ func selects() familyList {
 	var families familyList
 	for _, f := range newRule(numbers, scalar, same, same, unsignedOf).families() {
 		wide := *f
-		f.widths, wide.widths, wide.reference = scalarWidth, vectorWidths(), vector
+		f.widths = scalarWidth
+		wide.widths = vectorWidths()
+		wide.reference = vector
 		families = append(families, f, &wide)
 	}
 	return families

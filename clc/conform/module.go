@@ -74,9 +74,13 @@ func (m *module) do(op spirv.Op, operands ...id) { line(&m.code, "", op, operand
 func (m *module) void() id { return m.declare(spirv.OpTypeVoid) }
 
 func (m *module) scalar(t clc.Base) id {
-	op, kind, operands := spirv.OpTypeInt, "Int", []id{number(t.Bits()), "0"}
+	op := spirv.OpTypeInt
+	kind := "Int"
+	operands := []id{number(t.Bits()), "0"}
 	if t.IsFloat() {
-		op, kind, operands = spirv.OpTypeFloat, "Float", operands[:1]
+		op = spirv.OpTypeFloat
+		kind = "Float"
+		operands = operands[:1]
 	}
 	if t.Bits() != 32 {
 		m.require(kind + strconv.Itoa(t.Bits()))

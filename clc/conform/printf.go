@@ -24,7 +24,9 @@ func printfs(silent bool) familyList {
 				behavior: behavior{reference: printed}, body: emitPrintf,
 			}
 			if silent {
-				f.prints, f.results, f.reference = false, f.results[:1], func(t *trial) { t.expectBits(math.MaxUint32) }
+				f.prints = false
+				f.results = f.results[:1]
+				f.reference = func(t *trial) { t.expectBits(math.MaxUint32) }
 			}
 			families = append(families, f)
 		}
@@ -35,7 +37,8 @@ func printfs(silent bool) familyList {
 func printed(t *trial) {
 	t.expectBits(0)
 	for i, bits := range t.in[0] {
-		if t.want[1][i] = (answer{bits: bits}); t.types[0].IsFloat() {
+		t.want[1][i] = (answer{bits: bits})
+		if t.types[0].IsFloat() {
 			t.expectLane(1, i, refmath.Of(t.floatLane(0, i)), refmath.ToEven)
 		}
 	}
@@ -43,7 +46,9 @@ func printed(t *trial) {
 
 // conversionSpec returns what printf's format needs to print c.
 func conversionSpec(c column) string {
-	precision, length, verb := "", [...]string{"hh", "h", "hl", "l"}[sizeClass(c.element)], "x"
+	precision := ""
+	length := [...]string{"hh", "h", "hl", "l"}[sizeClass(c.element)]
+	verb := "x"
 	if c.element.IsFloat() {
 		precision, verb = ".17", "g"
 	}

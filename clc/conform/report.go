@@ -101,7 +101,8 @@ func (r *Report) rows() []row {
 				worst = &rest[n]
 			}
 		}
-		rows, rest = append(rows, row{newReport(rest[:n]), worst}), rest[n:]
+		rows = append(rows, row{newReport(rest[:n]), worst})
+		rest = rest[n:]
 	}
 	return rows
 }

@@ -86,8 +86,10 @@ func (s *suite) testScalars(ctx context.Context, overloads []overload) (results 
 		}
 		if s.Cost && r.Status == Passed {
 			var err error
-			if r.Cost, err = s.cost(ctx, o); err != nil {
-				r.Status, r.Reason = Failed, "counting instructions: "+err.Error()
+			r.Cost, err = s.cost(ctx, o)
+			if err != nil {
+				r.Status = Failed
+				r.Reason = "counting instructions: " + err.Error()
 			}
 		}
 		s.report(r)
@@ -127,7 +129,8 @@ func (s *suite) prepare(ctx context.Context, o overload) *test {
 	case o.reference == nil:
 		t.stop(errors.New("the grammar has this instruction, but the suite has no definition of it"))
 	case lacking != 0:
-		t.Status, t.Reason = Skipped, "the target lacks "+lacking.String()
+		t.Status = Skipped
+		t.Reason = "the target lacks " + lacking.String()
 	default:
 		t.stop(s.compile(ctx, t))
 	}
@@ -138,9 +141,13 @@ func (s *suite) prepare(ctx context.Context, o overload) *test {
 func (t *test) stop(err error) {
 	switch {
 	case errors.Is(err, clc.ErrNotFound):
-		t.kernel, t.Status, t.Reason = nil, Skipped, "it needs libclc, which was not found"
+		t.kernel = nil
+		t.Status = Skipped
+		t.Reason = "it needs libclc, which was not found"
 	case err != nil:
-		t.kernel, t.Status, t.Reason = nil, Failed, err.Error()
+		t.kernel = nil
+		t.Status = Failed
+		t.Reason = err.Error()
 	}
 }
 
@@ -167,7 +174,8 @@ func (s *suite) compile(ctx context.Context, t *test) error {
 			s.Compile.After(pass, shader)
 		}
 	}
-	if t.kernel, err = program.Compile(ctx, kernelName, options); err != nil || s.Transform == nil {
+	t.kernel, err = program.Compile(ctx, kernelName, options)
+	if err != nil || s.Transform == nil {
 		return err
 	}
 	if err := s.Transform(t.kernel.Shader); err != nil {
@@ -237,7 +245,8 @@ func (t *test) record(v verdict, trial *trial, got *outcome) {
 		t.plot(trial, v.error)
 	}
 	if v.worseThan(t.worst) {
-		t.worst, t.Worst = v, newCase(trial, got)
+		t.worst = v
+		t.Worst = newCase(trial, got)
 	}
 }
 

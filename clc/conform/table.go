@@ -137,7 +137,8 @@ func (r *Report) skipReasons() []string {
 	counts := map[string]int{}
 	for _, result := range r.Results {
 		if result.Status == Skipped {
-			if counts[result.Reason]++; counts[result.Reason] == 1 {
+			counts[result.Reason]++
+			if counts[result.Reason] == 1 {
 				reasons = append(reasons, result.Reason)
 			}
 		}

@@ -60,7 +60,8 @@ With --libclc, overloads that need libclc are skipped if there is none.`,
 }
 
 func (f *conformFlags) run(cmd *cobra.Command, names []string) (err error) {
-	if f.Compile, err = f.options(); err != nil {
+	f.Compile, err = f.options()
+	if err != nil {
 		return err
 	}
 	if f.PointerBits != 32 && f.PointerBits != 64 {
@@ -93,7 +94,8 @@ func (f *conformFlags) run(cmd *cobra.Command, names []string) (err error) {
 		f.Progress = func(r conform.Result) { progress.step(r.Instruction) }
 	}
 	report, err := conform.Run(cmd.Context(), f.Options)
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return err
 	}
 	report.Command = rerunCommand(cmd)

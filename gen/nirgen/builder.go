@@ -30,7 +30,8 @@ func sources(op optable.Op) (params, names []jen.Code) {
 		if i == len(op.Srcs)-1 {
 			param.Id("Value")
 		}
-		params, names = append(params, param), append(names, jen.Id(src.Name))
+		params = append(params, param)
+		names = append(names, jen.Id(src.Name))
 	}
 	return params, names
 }

@@ -53,7 +53,8 @@ func (v view) write(operands []headers.Operand) {
 			continue
 		}
 		name := accessorName(o)
-		if uses[name]++; uses[name] > 1 {
+		uses[name]++
+		if uses[name] > 1 {
 			name += fmt.Sprint(uses[name])
 		}
 		v.accessor(name, operands, i)
@@ -79,7 +80,9 @@ func (v view) position(operands []headers.Operand, i int) *jen.Statement {
 }
 
 func (v view) accessor(name string, operands []headers.Operand, i int) {
-	o, in, at := operands[i], jen.Id("in"), v.position(operands, i)
+	o := operands[i]
+	in := jen.Id("in")
+	at := v.position(operands, i)
 	k := v.g.Kind(o.Kind)
 	elem := elementType(k)
 	rest := jen.Id("from").Call(in, at)

@@ -83,7 +83,9 @@ func isSparse(h dispatch.Handler) bool {
 // dispatcher writes one switch, which leaves other opcodes to the method next, if that has a name.
 func dispatcher(f *jen.File, name string, handlers []dispatch.Handler, next string) {
 	set, receiver := handlers[0].Set, handlers[0].Receiver
-	r, in, otherwise := jen.Id(strings.ToLower(receiver[:1])), jen.Id("in"), jen.False()
+	r := jen.Id(strings.ToLower(receiver[:1]))
+	in := jen.Id("in")
+	otherwise := jen.False()
 	if next != "" {
 		otherwise = r.Clone().Dot(next).Call(in)
 	}

@@ -72,7 +72,8 @@ func Run(tb testing.TB, source, options string, launches []Launch) string {
 	memoryPath := write("memory", memory)
 	cmd := Host(tb, write("host.c", hostSource), write("source.cl", []byte(source)), options, memoryPath)
 	var complaints bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(script.String()), &complaints
+	cmd.Stdin = strings.NewReader(script.String())
+	cmd.Stderr = &complaints
 	printed, err := cmd.Output()
 	if err != nil {
 		tb.Fatalf("%v\n%.4000s", err, &complaints)

@@ -47,8 +47,10 @@ func (g *Graph) Analyze(entry int32) {
 	g.nodes = zeroed(g.nodes, len(g.succStart))
 	g.succStart = append(g.succStart, int32(len(g.succs)))
 	if len(g.succs) == 0 { // most functions
-		g.nodes[entry], g.order = node{pre: 1, idom: None, size: 1}, append(g.order[:0], entry)
-		g.predStart, g.preds = zeroed(g.predStart, len(g.nodes)+1), g.preds[:0]
+		g.nodes[entry] = node{pre: 1, idom: None, size: 1}
+		g.order = append(g.order[:0], entry)
+		g.predStart = zeroed(g.predStart, len(g.nodes)+1)
+		g.preds = g.preds[:0]
 		return
 	}
 	g.search(entry)
@@ -101,7 +103,9 @@ func (g *Graph) CommonDominator(a, b int32) int32 {
 // search tries the last successor first, which puts the first one first in reverse postorder.
 func (g *Graph) search(entry int32) {
 	n := len(g.nodes)
-	g.order, g.byPre, g.stack = slices.Grow(g.order[:0], n), slices.Grow(g.byPre[:0], n), slices.Grow(g.stack[:0], n)
+	g.order = slices.Grow(g.order[:0], n)
+	g.byPre = slices.Grow(g.byPre[:0], n)
+	g.stack = slices.Grow(g.stack[:0], n)
 	g.discover(entry, None)
 	for len(g.stack) > 0 {
 		n := g.stack[len(g.stack)-1]
@@ -123,7 +127,8 @@ func (g *Graph) search(entry int32) {
 }
 
 func (g *Graph) discover(n, parent int32) {
-	g.byPre, g.stack = append(g.byPre, n), append(g.stack, n)
+	g.byPre = append(g.byPre, n)
+	g.stack = append(g.stack, n)
 	pre := int32(len(g.byPre))
 	g.nodes[n] = node{pre: pre, idom: parent, semi: pre, label: pre, ancestor: parent, size: 1}
 }
@@ -156,7 +161,9 @@ func (g *Graph) distinctEdges(visit func(from, to int32)) {
 	g.stack = lastFrom
 }
 
-// findDominators is the Semi-NCA algorithm of Georgiadis, Tarjan and Werneck.
+// findDominators is the Semi-NCA algorithm of Georgiadis, Tarjan and Werneck ("Finding Dominators in
+// Practice"). It finds semidominators in reverse preorder, as Lengauer and Tarjan do. Then, in preorder,
+// a node's immediate dominator is the nearest dominator of its parent that is not after its semidominator.
 func (g *Graph) findDominators() {
 	for _, n := range slices.Backward(g.byPre[1:]) {
 		w := &g.nodes[n]
@@ -166,7 +173,8 @@ func (g *Graph) findDominators() {
 		w.label = w.semi
 	}
 	root := &g.nodes[g.byPre[0]]
-	root.jump, root.depth = g.byPre[0], 0
+	root.jump = g.byPre[0]
+	root.depth = 0
 	for _, n := range g.byPre[1:] {
 		g.attach(n, g.ancestorUpTo(g.nodes[n].idom, g.nodes[n].semi))
 	}
@@ -187,7 +195,9 @@ func (g *Graph) ancestorUpTo(n, limit int32) int32 {
 // attach puts n in the dominator tree, with a skew-binary jump that keeps climbing it logarithmic.
 func (g *Graph) attach(n, idom int32) {
 	w, parent := &g.nodes[n], &g.nodes[idom]
-	w.idom, w.depth, w.jump = idom, parent.depth+1, idom
+	w.idom = idom
+	w.depth = parent.depth + 1
+	w.jump = idom
 	if far := &g.nodes[parent.jump]; parent.depth-far.depth == far.depth-g.nodes[far.jump].depth {
 		w.jump = far.jump
 	}
@@ -202,7 +212,8 @@ func (g *Graph) leastSemi(n, limit int32) int32 {
 	}
 	for i := len(path) - 2; i >= 0; i-- {
 		below, above := &g.nodes[path[i]], &g.nodes[path[i+1]]
-		below.label, below.ancestor = min(below.label, above.label), above.ancestor
+		below.label = min(below.label, above.label)
+		below.ancestor = above.ancestor
 	}
 	g.stack = path
 	return g.nodes[n].label
@@ -217,7 +228,8 @@ func (g *Graph) numberDominatorTree() {
 	for _, n := range g.order[1:] {
 		w := &g.nodes[n]
 		parent := &g.nodes[w.idom]
-		w.enter, w.next = parent.next, parent.next+1
+		w.enter = parent.next
+		w.next = parent.next + 1
 		parent.next += w.size
 	}
 }

@@ -53,7 +53,8 @@ func TestAgainstTheDefinitions(t *testing.T) {
 		entry := rapid.Int32Range(0, int32(min(len(e)-1, 2))).Draw(t, "entry")
 		t.Logf("the graph is %v", e)
 		e.analyze(&g, entry)
-		if checkOrder(t, &g, e, entry); !t.Failed() {
+		checkOrder(t, &g, e, entry)
+		if !t.Failed() {
 			checkDominators(t, &g, e, entry)
 		}
 	})

@@ -127,7 +127,9 @@ func (a *accessor) branch() {
 func (a *accessor) loop() {
 	x, y, choice := a.either()
 	last, zero := pick(a.generator, a.indices...), a.Imm32(0)
-	preheader, header, exit := a.Block(), a.Func().NewBlock(), a.Func().NewBlock()
+	preheader := a.Block()
+	header := a.Func().NewBlock()
+	exit := a.Func().NewBlock()
 	a.Jump(header)
 	a.SetBlock(header)
 	i, carried := a.Phi(zero.Shape()), a.Phi(x.Shape())

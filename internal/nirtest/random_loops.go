@@ -164,7 +164,9 @@ func (w *loopWriter) statement() {
 
 func (w *loopWriter) choice() {
 	f := w.Func()
-	then, otherwise, join := f.NewBlock(), f.NewBlock(), f.NewBlock()
+	then := f.NewBlock()
+	otherwise := f.NewBlock()
+	join := f.NewBlock()
 	w.test(then, otherwise)
 	if w.declaresMerges {
 		w.Block().SetMerge(join, nir.Block{})

@@ -22,7 +22,8 @@ func (t Int) FromInt(from Int, x uint64, saturate bool) uint64 {
 func (t Int) FromFloat(x float64, mode Rounding) (n uint64, inRange bool) {
 	least, most := t.limits()
 	low := t.Real(least).Float64()
-	switch x = toIntegral(x, mode); {
+	x = toIntegral(x, mode)
+	switch {
 	case math.IsNaN(x):
 		return 0, false
 	case x < low:

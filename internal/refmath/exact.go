@@ -108,9 +108,11 @@ func Remquo(x, y float64) (r Real, quotient int32) {
 	}
 	rest, q := divide(x, y)
 	if over := math.Abs(y) - rest; over < rest || over == rest && q&1 == 1 {
-		rest, q = -over, q+1
+		rest = -over
+		q = q + 1
 	}
-	if quotient = int32(q & 0x7f); math.Signbit(x) != math.Signbit(y) {
+	quotient = int32(q & 0x7f)
+	if math.Signbit(x) != math.Signbit(y) {
 		quotient = -quotient
 	}
 	return Of(rest).timesSign(x), quotient

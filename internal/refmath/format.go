@@ -97,7 +97,9 @@ func (f Format) Nearest(r Real) float64 { return f.Decode(f.Round(r, ToEven)) }
 func (f Format) Round(r Real, mode Rounding) uint64 {
 	var sign uint64
 	if r.Signbit() {
-		sign, r, mode = f.SignBit(), r.Neg(), mode.mirrored()
+		sign = f.SignBit()
+		r = r.Neg()
+		mode = mode.mirrored()
 	}
 	switch {
 	case r.IsNaN():
@@ -147,7 +149,8 @@ func roundToUint(x pair, mode Rounding) uint64 {
 // specification adopts: at a power of two it is the gap below.
 func (f Format) ULP(r Real) Real {
 	exp := int(r.exp)
-	if r = r.Abs(); r.IsZero() {
+	r = r.Abs()
+	if r.IsZero() {
 		exp = f.MinExp()
 	} else if r.m.hi == 1 && r.m.lo <= 0 {
 		exp--

@@ -60,7 +60,9 @@ func (c *constants) compute() {
 		return ratio(bernoulli[n][0], bernoulli[n][1]*float64((2*n+2)*(2*n+1)))
 	})
 
-	c.ln2, c.ln10, c.pi = fromFixed(fixedLn2()), fromFixed(fixedLn10()), fromFixed(fixedPi())
+	c.ln2 = fromFixed(fixedLn2())
+	c.ln10 = fromFixed(fixedLn10())
+	c.pi = fromFixed(fixedPi())
 	c.sqrtPi = c.pi.sqrt()
 	c.twoOverPi = twoOverPiWords()
 }

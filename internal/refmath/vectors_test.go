@@ -89,7 +89,10 @@ var discrete = map[string]func(in fields) []uint64{
 		return inEachMode(func(m Rounding) uint64 { return Format(in.int(0)).Round(Int{64, in.int(1) == 1}.Real(in.uint(2)), m) })
 	},
 	"integer": func(in fields) []uint64 {
-		t, x, y, z := Int{in.int(0), in.int(1) == 1}, in.uint(2), in.uint(3), in.uint(4)
+		t := Int{in.int(0), in.int(1) == 1}
+		x := in.uint(2)
+		y := in.uint(3)
+		z := in.uint(4)
 		return []uint64{
 			t.Abs(x), t.AbsDiff(x, y), t.AddSat(x, y), t.SubSat(x, y), t.MadSat(x, y, z),
 			t.Hadd(x, y), t.Rhadd(x, y), t.Mul(x, y), t.Mad(x, y, z), t.MulHi(x, y), t.MadHi(x, y, z), t.Max(x, y), t.Min(x, y),
@@ -126,7 +129,8 @@ func TestAgreesWithMpmath(t *testing.T) {
 				size = Of(1)
 			}
 			off := f(v.in.floats()).Sub(want).Abs().Div(size).Float64()
-			if worst = max(worst, off); !(off <= 0x1p-68) {
+			worst = max(worst, off)
+			if !(off <= 0x1p-68) {
 				t.Errorf("%s%v is off by 2^%.1f of its value", name, v.in.floats(), math.Log2(off))
 			}
 		}

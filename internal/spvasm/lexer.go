@@ -26,11 +26,13 @@ func (l *lexer) advance() {
 		case c == '\\' && end+1 < len(l.text):
 			end++
 		case !quoted && (c <= ' ' || c == ';'):
-			l.token, l.end = l.text[l.start:end], end
+			l.token = l.text[l.start:end]
+			l.end = end
 			return
 		}
 	}
-	l.token, l.end = l.text[l.start:], len(l.text)
+	l.token = l.text[l.start:]
+	l.end = len(l.text)
 }
 
 // skipSpace returns the place of the first byte from at on that is neither space nor comment.

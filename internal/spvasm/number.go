@@ -96,7 +96,8 @@ func parseFloat(token string, t numberType) (uint64, error) {
 		return 0, errRange
 	}
 	_, exponent := math.Frexp(x)
-	if exponent--; x == 0 || exponent < 1-bias {
+	exponent--
+	if x == 0 || exponent < 1-bias {
 		exponent = 1 - bias
 	}
 	// A normal number's leading one carries into the exponent. Like spirv-as, halves round to zero.

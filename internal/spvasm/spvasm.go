@@ -70,7 +70,8 @@ type definition struct {
 }
 
 func (a *assembler) instruction() error {
-	a.first, a.result = len(a.words), ""
+	a.first = len(a.words)
+	a.result = ""
 	if a.atAssignment() {
 		a.result = a.next()
 		a.next()

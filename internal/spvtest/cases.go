@@ -47,7 +47,9 @@ func parseCase(name, text string) Case {
 			c.Keys[key] = append(c.Keys[key], strings.TrimSpace(value))
 		}
 	}
-	c.Notes, c.Decls, c.Funcs = c.Key("note"), c.Key("decl"), c.Key("func")
+	c.Notes = c.Key("note")
+	c.Decls = c.Key("decl")
+	c.Funcs = c.Key("func")
 	if c.Key("from") == "LLVM's back end" {
 		c.Generator = 43
 	}

@@ -22,7 +22,8 @@ func decodeClock(d *decoder, v nir.Value) {
 			now = device.now
 		}
 		for _, i := range on {
-			w.col(halves[0])[i], w.col(halves[1])[i] = uint64(uint32(now)), now>>32
+			w.col(halves[0])[i] = uint64(uint32(now))
+			w.col(halves[1])[i] = now >> 32
 		}
 		return nil
 	}

@@ -73,7 +73,8 @@ func (im Image) check() (checked *image, size int64, err error) {
 		return nil, 0, fmt.Errorf("no image has the dimension %q", im.Dim)
 	}
 	checked = &image{geometry: geometries[i], data: im.Data}
-	if checked.format, err = newFormat(im.Order, im.Channel); err != nil {
+	checked.format, err = newFormat(im.Order, im.Channel)
+	if err != nil {
 		return nil, 0, err
 	}
 	size = int64(checked.texelBytes)
@@ -82,7 +83,8 @@ func (im Image) check() (checked *image, size int64, err error) {
 		if n == 0 || n > math.MaxInt32 || n > 1 && !used || int64(n) > math.MaxInt64/size {
 			return nil, 0, fmt.Errorf("a %s image cannot have the extent %s", im.Dim, coordinates(im.Extent[:]))
 		}
-		checked.extent[axis], size = int64(n), size*int64(n)
+		checked.extent[axis] = int64(n)
+		size = size * int64(n)
 	}
 	return checked, size, nil
 }
@@ -188,7 +190,8 @@ func (o *imageOperand) step(do func(w *worker, item uint16, im *image) error) st
 		handles := w.col(o.handle)
 		for n, i := range on {
 			if n == 0 || handles[i] != handles[on[n-1]] {
-				if im, err = o.resolve(w, i, order, channel); err != nil {
+				im, err = o.resolve(w, i, order, channel)
+				if err != nil {
 					return err
 				}
 			}

@@ -112,7 +112,9 @@ func (o texelOperand) missed(w *worker, item uint16, im *image) error {
 }
 
 func decodeImageLoad(d *decoder, v nir.Value) {
-	from, texel, dest := d.image(v), d.texel(v), d.colorDest(v)
+	from := d.image(v)
+	texel := d.texel(v)
+	dest := d.colorDest(v)
 	d.emitAccess(v, from.step(func(w *worker, i uint16, im *image) error {
 		c := im.border
 		if bytes := texel.bytes(w, i, im); bytes != nil {
@@ -124,7 +126,9 @@ func decodeImageLoad(d *decoder, v nir.Value) {
 }
 
 func decodeImageStore(d *decoder, v nir.Value) {
-	to, texel, value := d.image(v), d.texel(v), colorOperand{d.lanes(v.Src(4)), uint8(v.Src(4).Bits()), v.Texel()}
+	to := d.image(v)
+	texel := d.texel(v)
+	value := colorOperand{d.lanes(v.Src(4)), uint8(v.Src(4).Bits()), v.Texel()}
 	d.emitAccess(v, to.step(func(w *worker, i uint16, im *image) error {
 		bytes := texel.bytes(w, i, im)
 		if bytes == nil {
@@ -168,7 +172,9 @@ func (d *decoder) texelUpdate(v nir.Value) func(w *worker, item uint16, old uint
 }
 
 func decodeImageAtomic(d *decoder, v nir.Value) {
-	on, texel, next := d.image(v), d.texel(v), d.texelUpdate(v)
+	on := d.image(v)
+	texel := d.texel(v)
+	next := d.texelUpdate(v)
 	old, like := d.temp(), v
 	if v.Op() == nir.ImageAtomicStore {
 		like = lastSrc(v, 1)
@@ -184,7 +190,8 @@ func decodeImageAtomic(d *decoder, v nir.Value) {
 			return w.fault(i, "an atomic needs texels of one 32-bit channel, which %s does not have", im.name)
 		}
 		bytes := texel.bytes(w, i, im)
-		if w.col(old)[i] = 0; bytes == nil {
+		w.col(old)[i] = 0
+		if bytes == nil {
 			return texel.missed(w, i, im)
 		}
 		w.col(old)[i] = getLane(bytes)

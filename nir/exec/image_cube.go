@@ -80,12 +80,16 @@ func (im *image) cubeFootprint(filter nir.Filter, r direction, cube float64) foo
 func (im *image) cubeColorAt(at position) color {
 	size := im.extent[0]
 	clamped := func(i int64) int64 { return min(max(i, 0), size-1) }
-	x, y, layer := clamped(at[0]), clamped(at[1]), at[2]
+	x := clamped(at[0])
+	y := clamped(at[1])
+	layer := at[2]
 	switch {
 	case x == at[0] && y == at[1]:
 		return im.colorAt(at)
 	case x != at[0] && y != at[1]:
-		own, beside, below := im.colorAt(position{x, y, layer}), im.cubeColorAt(position{at[0], y, layer}), im.cubeColorAt(position{x, at[1], layer})
+		own := im.colorAt(position{x, y, layer})
+		beside := im.cubeColorAt(position{at[0], y, layer})
+		below := im.cubeColorAt(position{x, at[1], layer})
 		for i := range own {
 			own[i] = (own[i] + beside[i] + below[i]) / 3
 		}

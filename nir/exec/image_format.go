@@ -109,8 +109,11 @@ func newFormat(order, channel string) (format, error) {
 }
 
 func (f *format) layOut() {
-	size, packed, letters := f.channel.bytes, f.channel.packed, f.order.letters
-	if f.texelBytes = size * len(letters); packed != nil {
+	size := f.channel.bytes
+	packed := f.channel.packed
+	letters := f.order.letters
+	f.texelBytes = size * len(letters)
+	if packed != nil {
 		f.texelBytes = size
 	}
 	for i, letter := range letters {

@@ -29,7 +29,11 @@ func (f *footprint) colorAt(im *image, at position) color {
 // sampling emits a step that gives v the color that see finds in each work-item's footprint.
 // With one level of detail, it does not matter which is asked for.
 func (d *decoder) sampling(v nir.Value, see func(w *worker, item uint16, im *image, f *footprint) color) {
-	from, sampler, coord, offset, dest := d.image(v), d.src(v, 1), d.lanes(v.Src(2)), d.lanes(v.Src(3)), d.colorDest(v)
+	from := d.image(v)
+	sampler := d.src(v, 1)
+	coord := d.lanes(v.Src(2))
+	offset := d.lanes(v.Src(3))
+	dest := d.colorDest(v)
 	vulkan, gathers := d.k.entry.Vulkan, v.Op() == nir.ImageGather
 	d.emitAccess(v, from.step(func(w *worker, i uint16, im *image) error {
 		s, ok := objectOf[Sampler](w.run, w.col(sampler)[i])

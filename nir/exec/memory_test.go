@@ -219,7 +219,9 @@ impl k () {
 	store_deref %p, %seven
 }`
 	each(t, []form{asWritten, {name: "explicit", bits: 64, passes: backEnd}}, func(t *testing.T, f form) {
-		a, b, l := ints(0, 0), ints(0, 0), oneGroup(2)
+		a := ints(0, 0)
+		b := ints(0, 0)
+		l := oneGroup(2)
 		l.Resources = []exec.Resource{{Binding: 0, Arg: exec.Buffer(a)}, {Binding: 1, Arg: exec.Buffer(b)}}
 		_, err := f.load(t, p).Run(t.Context(), l)
 		must(t, err)
@@ -254,7 +256,8 @@ func TestPrintf(t *testing.T) {
 			must(t, err)
 			var text strings.Builder
 			must(t, printf.Decode(&text, result.Printf, s.Printfs))
-			if equalInts(t, out, results...); text.String() != want {
+			equalInts(t, out, results...)
+			if text.String() != want {
 				t.Errorf("it prints %q, want %q", &text, want)
 			}
 		}

@@ -22,7 +22,8 @@ func (d *decoder) rankSegments() {
 	var stack []visit
 	push := func(fn *function) {
 		if fn != nil && !fn.visited {
-			fn.visited, stack = true, append(stack, visit{fn, fn.segments})
+			fn.visited = true
+			stack = append(stack, visit{fn, fn.segments})
 		}
 	}
 	rank := 0
@@ -33,7 +34,8 @@ func (d *decoder) rankSegments() {
 				top.rest = top.rest[1:]
 				push(callee)
 			} else {
-				rank, stack = top.fn.rank(rank), stack[:len(stack)-1]
+				rank = top.fn.rank(rank)
+				stack = stack[:len(stack)-1]
 			}
 		}
 	}
@@ -45,7 +47,9 @@ func (fn *function) rank(first int) int {
 	for i, s := range fn.segments {
 		s.rank = first + i
 		if s.gate || s.calls != nil && s.calls.converges || s.loop != nil && lastGate >= s.loop.rank {
-			s.gate, fn.converges, lastGate = true, true, s.rank
+			s.gate = true
+			fn.converges = true
+			lastGate = s.rank
 		}
 	}
 	return first + len(fn.segments)
@@ -63,7 +67,8 @@ func orderSegments(flow *nir.Flow, blocks []decodedBlock) []*segment {
 	extendDeclaredLoops(flow, blocks, parent)
 	first, next := make([]int, len(blocks)), make([]int, len(blocks))
 	for b := len(blocks) - 1; b > 0; b-- {
-		next[b], first[parent[b]] = first[parent[b]], b
+		next[b] = first[parent[b]]
+		first[parent[b]] = b
 	}
 	order := slices.Clone(blocks[0].segments)
 	for b := first[0]; b != 0; {

@@ -30,7 +30,8 @@ func checkOrder(t *testing.T, s *nir.Shader) {
 	t.Helper()
 	k := &Kernel{entry: s.Entries[0], shader: s, layout: layoutOf(s)}
 	d := newDecoder(k, Options{})
-	if d.body(t.Context(), k.main); d.err != nil {
+	d.body(t.Context(), k.main)
+	if d.err != nil {
 		t.Fatal(d.err)
 	}
 	d.rankSegments()

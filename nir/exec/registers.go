@@ -86,8 +86,8 @@ func (a *allocator) use(r reg) reg {
 	return r
 }
 
-// assignSlots is a linear scan. A slot is free only after the instruction that last reads it, so
-// no step finds its result on top of a source.
+// assignSlots is the linear scan of Poletto and Sarkar, without spilling. A slot is free only after
+// the instruction that last reads it, so no step finds its result on top of a source.
 func (a *allocator) assignSlots(file *registerFile) {
 	file.slotOf = make([]int32, len(a.lifetimes))
 	diesAt, nextToDie := make([]reg, a.clock+1), make([]reg, len(a.lifetimes)) // lists by clock

@@ -155,7 +155,8 @@ func (l *Library) defineInteger(s clc.Signature) (definition, bool) {
 	e, operands := OpenCL("u_mad_sat"), 3
 	switch {
 	case s.Name == "rotate":
-		e, operands = OpenCL("rotate"), 2
+		e = OpenCL("rotate")
+		operands = 2
 	case x.Base.IsSigned():
 		e = OpenCL("s_mad_sat")
 	}

@@ -48,7 +48,8 @@ func (d *dotWriter) function(f *nir.Func, lines []nir.Line) {
 			continue
 		}
 		if !line.Value.IsValid() { // the block's label
-			d.nodes[b.ID()], blocks = fmt.Sprintf("f%d_b%d", d.funcs, len(blocks)), append(blocks, b)
+			d.nodes[b.ID()] = fmt.Sprintf("f%d_b%d", d.funcs, len(blocks))
+			blocks = append(blocks, b)
 			indent = len(line.Text) - len(strings.TrimLeft(line.Text, " "))
 		}
 		texts[b.ID()] = append(texts[b.ID()], line.Text[indent:])
@@ -97,7 +98,8 @@ func dotLabel(lines []string) string {
 	const maxLine = 1000
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;") // Graphviz expands entities
 	return strings.Join(each(lines, func(line string) string {
-		if line = strings.TrimSuffix(line, " {"); utf8.RuneCountInString(line) > maxLine {
+		line = strings.TrimSuffix(line, " {")
+		if utf8.RuneCountInString(line) > maxLine {
 			line = string([]rune(line)[:maxLine]) + "..."
 		}
 		return `"` + escape.Replace(line) + `\l"`

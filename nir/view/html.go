@@ -53,7 +53,9 @@ func (t *Trace) Add(pass string, s *nir.Shader) {
 	if text.String() != t.text {
 		col.markup = markup.String()
 	}
-	t.columns, t.text, t.funcs = append(t.columns, col), text.String(), funcs
+	t.columns = append(t.columns, col)
+	t.text = text.String()
+	t.funcs = funcs
 }
 
 // follow takes a snapshot of f in which each instruction has a lineage.
@@ -69,7 +71,8 @@ func (t *Trace) follow(f *nir.Func) *snapshot {
 	for i := range now.instrs {
 		if r := &now.instrs[i]; r.lineage == 0 {
 			t.lineages++
-			r.lineage, r.isNew = t.lineages, len(t.columns) > 0
+			r.lineage = t.lineages
+			r.isNew = len(t.columns) > 0
 		}
 	}
 	return now
@@ -106,7 +109,8 @@ func markText(out *strings.Builder, text string, lineages []int) {
 	for text != "" {
 		token := nextToken(text)
 		number, err := strconv.Atoi(token[1:])
-		switch text = text[len(token):]; {
+		text = text[len(token):]
+		switch {
 		case token[0] == '%' && err == nil && number < len(lineages):
 			fmt.Fprintf(out, `<var data-v="%d">%s</var>`, lineages[number], token)
 		case token == "//" && closing == "":

@@ -92,11 +92,14 @@ func (c *converter) typeNumber(t *nir.Type) int {
 	case nir.KindPointer:
 		out.Mode = t.Mode().String()
 	case nir.KindVector, nir.KindArray:
-		out.Elem, out.Len, out.Stride = c.optionalType(t.Elem()), new(t.Len()), new(t.Stride())
+		out.Elem = c.optionalType(t.Elem())
+		out.Len = new(t.Len())
+		out.Stride = new(t.Stride())
 	case nir.KindStruct:
 		out.Fields = each(t.Fields(), func(f nir.Field) jsonField { return jsonField{f.Name, c.typeNumber(f.Type), f.Offset} })
 	}
-	c.typeNumbers[t], c.types = len(c.types), append(c.types, out)
+	c.typeNumbers[t] = len(c.types)
+	c.types = append(c.types, out)
 	return len(c.types) - 1
 }
 

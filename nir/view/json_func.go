@@ -43,7 +43,8 @@ func (c *converter) renumber(f *nir.Func) (order []nir.Block) {
 	for i, b := range order {
 		c.blocks[b.ID()] = i
 		for v := range b.Values() {
-			if c.values[v.ID()] = count; v.Bits() != 0 {
+			c.values[v.ID()] = count
+			if v.Bits() != 0 {
 				count++
 			}
 		}

@@ -32,7 +32,8 @@ func takeSnapshot(f *nir.Func) *snapshot {
 	s := &snapshot{byID: make([]int, f.ValueBound())}
 	for v := range f.Values() {
 		s.instrs = append(s.instrs, record{id: v.ID(), look: look(v), op: v.Op()})
-		if s.byID[v.ID()] = len(s.instrs); v.Op() == nir.Call {
+		s.byID[v.ID()] = len(s.instrs)
+		if v.Op() == nir.Call {
 			s.find(v.ID()).callee = v.Callee()
 		}
 	}
@@ -55,7 +56,8 @@ func look(v nir.Value) string {
 	}
 	for index := range v.Indices() {
 		// Linking and inlining put copies in the place of functions and variables, so these go by name.
-		switch fmt.Fprintf(&out, " %d %s %p ", index.Number, index.Text, index.Printf); {
+		fmt.Fprintf(&out, " %d %s %p ", index.Number, index.Text, index.Printf)
+		switch {
 		case index.Func != nil:
 			out.WriteString(index.Func.Name)
 		case index.Var != nil:
@@ -88,7 +90,8 @@ func (s *snapshot) inheritByID(old *snapshot, f *nir.Func) {
 		if r := s.find(was.id); r != nil {
 			r.lineage = was.lineage
 		} else if r := s.find(f.Value(was.id).Current().ID()); r != nil && r.id >= len(old.byID) {
-			r.lineage, r.isNew = was.lineage, true
+			r.lineage = was.lineage
+			r.isNew = true
 		}
 	}
 }
@@ -116,14 +119,16 @@ func (e *expansion) add(body *snapshot, depth int) {
 	places := make([]int, len(body.instrs))
 	for i, r := range body.instrs {
 		if callee := e.bodies[r.callee]; callee != nil && !e.skip[r.callee] && depth < maxDepth && len(callee.instrs) <= e.room {
-			e.room, e.skip[r.callee] = e.room-len(callee.instrs), true
+			e.room = e.room - len(callee.instrs)
+			e.skip[r.callee] = true
 			e.add(callee, depth+1)
 			e.skip[r.callee] = false
 		}
 		if depth > 0 && (r.op == nir.Return || r.op == nir.LoadParam) { // these do not outlive inlining
 			r.look = ""
 		}
-		places[i], e.instrs = len(e.instrs), append(e.instrs, r)
+		places[i] = len(e.instrs)
+		e.instrs = append(e.instrs, r)
 	}
 	for _, place := range places {
 		r := &e.instrs[place]
@@ -145,7 +150,8 @@ type pairing struct {
 
 func (p *pairing) pair(now, old int) {
 	if now >= 0 && old >= 0 && p.partner[now] == 0 && !p.taken[old] && p.now.instrs[now].look == p.old.instrs[old].look {
-		p.partner[now], p.taken[old] = old+1, true
+		p.partner[now] = old + 1
+		p.taken[old] = true
 		p.now.instrs[now].lineage = p.old.instrs[old].lineage
 	}
 }
@@ -172,9 +178,14 @@ func (s *snapshot) group(key func(place int) string) map[string][]int {
 
 func (s *snapshot) lookAt(place int) string { return s.instrs[place].look }
 
+// inheritByLook pairs instructions in two sweeps. The first goes forward and is value numbering: it
+// pairs those that do the same to sources of the same lineage. The second goes backward, and pairs
+// the sources of what is paired. No instruction gets two partners.
 func (s *snapshot) inheritByLook(old *snapshot) {
 	p := pairing{old, s, make([]int, len(s.instrs)), make([]bool, len(old.instrs))}
-	expressions, oldLooks, looks := old.group(old.expression), old.group(old.lookAt), s.group(s.lookAt)
+	expressions := old.group(old.expression)
+	oldLooks := old.group(old.lookAt)
+	looks := s.group(s.lookAt)
 	for place, r := range s.instrs {
 		// Two loads from one address differ, so among such only a lone one is sure.
 		key := s.expression(place)

@@ -118,7 +118,8 @@ func (s *scanner) table(decl *ast.GenDecl) error {
 	for i, row := range rows {
 		h := Handler{Receiver: receiver, Method: method, Table: name, Row: i, Pos: s.files.Position(row.Pos())}
 		if fields, ok := row.(*ast.CompositeLit); ok && len(fields.Elts) > 0 {
-			h.TakesRow, row = true, fields.Elts[0]
+			h.TakesRow = true
+			row = fields.Elts[0]
 			if keyed, ok := row.(*ast.KeyValueExpr); ok {
 				row = keyed.Value
 			}

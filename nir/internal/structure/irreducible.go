@@ -23,13 +23,16 @@ func (s *state) addDispatchers() {
 		if component[first] != 0 {
 			continue
 		}
-		members, entries, component[first] = append(members[:0], first), entries[:0], first
+		members = append(members[:0], first)
+		entries = entries[:0]
+		component[first] = first
 		for i := 0; i < len(members); i++ {
 			member := members[i]
 			for pred := range s.flow.Preds(s.flow.At(int(member))) {
 				sibling := dominators.atDepth(int32(s.flow.Rank(pred)), dominators[member].depth)
 				if sibling != 0 && component[sibling] == 0 {
-					members, component[sibling] = append(members, sibling), first
+					members = append(members, sibling)
+					component[sibling] = first
 				}
 				// Forward edges within the component stay, so that its paths still meet.
 				if component[sibling] != first || sibling > member {
@@ -53,7 +56,8 @@ func (s *state) dispatch(entries []entry) {
 	for i, e := range entries {
 		via := s.f.NewBlockAfter(e.from)
 		at := nir.AtEnd(via)
-		labels[i], entries[i].via = nir.Incoming{Pred: via, Value: at.Imm32(s.flow.Rank(e.to))}, via
+		labels[i] = nir.Incoming{Pred: via, Value: at.Imm32(s.flow.Rank(e.to))}
+		entries[i].via = via
 		at.Jump(header)
 		retarget(e.from, e.to, via)
 	}
@@ -97,7 +101,8 @@ func (s *state) dispatchPhi(dispatcher *nir.Builder, phi nir.Value, all, own []e
 	s.incoming = append(s.incoming[:0], nir.Incoming{Pred: dispatcher.Block(), Value: moved})
 	for i, src := range phi.Srcs() {
 		if pred := phi.Pred(i); source[pred.ID()] != 0 {
-			s.incoming, source[pred.ID()] = append(s.incoming, nir.Incoming{Pred: pred, Value: src}), 0
+			s.incoming = append(s.incoming, nir.Incoming{Pred: pred, Value: src})
+			source[pred.ID()] = 0
 		}
 	}
 	phi.SetIncoming(s.incoming)

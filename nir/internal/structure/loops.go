@@ -68,7 +68,8 @@ func (s *state) isShortExit(b nir.Block) bool {
 	}
 	count := 0
 	for v := range b.Values() {
-		if count++; count > short || v.Op().IsConvergent() {
+		count++
+		if count > short || v.Op().IsConvergent() {
 			return false
 		}
 	}

@@ -52,6 +52,10 @@ func (p *placement) add(parent int32, r region) int32 {
 	return p.nesting.add(parent)
 }
 
+// place builds the tree of regions in one sweep in reverse postorder. A block's parent is the lowest
+// common ancestor of its forward predecessors, moved up out of the loops that the block is no part of.
+// So every forward edge leads to a later place in the tree. A second sweep, from the leaves, counts
+// the edges that leave each region.
 func (s *state) place() {
 	s.blocks = side.Zeroed(s.blocks, s.f.BlockBound())
 	s.regions = side.Zeroed(s.regions, 1)
@@ -169,7 +173,8 @@ func (s *state) finishRegion(id int32) {
 	parent.falls += r.falls
 	if !r.isArm && r.arrivals > 0 {
 		parent.falls -= r.arrivals
-		r.next, parent.follower = parent.follower, id
+		r.next = parent.follower
+		parent.follower = id
 	}
 }
 
@@ -207,6 +212,7 @@ func (s *state) flatten(r *region) {
 	}
 	if id := arms[rest]; id != 0 && leaves[1-rest] {
 		s.regions[id].isArm = false
-		s.regions[id].next, r.follower = r.follower, id
+		s.regions[id].next = r.follower
+		r.follower = id
 	}
 }

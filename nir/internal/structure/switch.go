@@ -49,7 +49,8 @@ func lowerSwitch(end nir.Value, moved []movedEdge) []movedEdge {
 			taken = at.IOr(taken, at.IEq(x, at.Const(x.Bits(), c.Value)))
 		}
 		moved = append(moved, movedEdge{arm[0].Target, b, at.Block()})
-		if left -= len(arm); left == 0 {
+		left -= len(arm)
+		if left == 0 {
 			moved = append(moved, movedEdge{otherwise, b, at.Block()})
 			at.Branch(taken, arm[0].Target, otherwise)
 			return

@@ -60,11 +60,18 @@ func (w *wiring) connect(b nir.Block) {
 // begin makes b the next block of the tree.
 func (w *wiring) begin(b nir.Block) {
 	w.connect(b)
-	w.steps, w.last = append(w.steps, nir.Step{Kind: nir.StepBlock, Block: b}), b
+	w.steps = append(w.steps, nir.Step{Kind: nir.StepBlock, Block: b})
+	w.last = b
 }
 
+// wire visits the regions in preorder, and leads each edge to the next block in that order. Throughout,
+// s.open has the edges that reach the present place, and s.pending counts the edges of the original
+// graph that they carry. Where that is more than are bound for the next region, it gets a guard.
 func (s *state) wire(ctx context.Context) error {
-	s.steps, s.open, s.guards, s.passages = s.steps[:0], s.open[:0], s.guards[:0], side.Zeroed(s.passages, 1)
+	s.steps = s.steps[:0]
+	s.open = s.open[:0]
+	s.guards = s.guards[:0]
+	s.passages = side.Zeroed(s.passages, 1)
 	s.later(task{run: (*state).wireRegion, region: 1})
 	for len(s.tasks) > 0 {
 		if err := ctx.Err(); err != nil {
@@ -97,7 +104,8 @@ func (s *state) wireRegion(t task) {
 		return
 	}
 	s.begin(r.block)
-	switch s.pending = 0; r.block.NumSuccs() {
+	s.pending = 0
+	switch r.block.NumSuccs() {
 	case 1:
 		s.wireEdge(r, 0)
 	case 2:
@@ -110,13 +118,15 @@ func (s *state) wireRegion(t task) {
 func (s *state) wireEdge(r *region, index int) {
 	to := r.block.Succ(index)
 	way, target := s.route(r, to)
-	if s.continueFrom(r.block, index); way != routeArm {
+	s.continueFrom(r.block, index)
+	if way != routeArm {
 		s.settle()
 	}
 	s.passages = append(s.passages, passage{r.block, s.open[0].block, target, s.info(to).passages})
 	s.info(to).passages = int32(len(s.passages) - 1)
 
-	switch s.pending = 1; way {
+	s.pending = 1
+	switch way {
 	case routeArm:
 		s.later(task{run: (*state).wireRegion, region: target})
 	case routeBreak:
@@ -127,8 +137,10 @@ func (s *state) wireEdge(r *region, index int) {
 }
 
 func (s *state) breakOut() {
-	s.breaks, s.broken = append(s.breaks, s.open...), s.broken+s.pending
-	s.open, s.pending = s.open[:0], 0
+	s.breaks = append(s.breaks, s.open...)
+	s.broken = s.broken + s.pending
+	s.open = s.open[:0]
+	s.pending = 0
 }
 
 func (s *state) repeat(header nir.Block) {
@@ -154,8 +166,10 @@ func (s *state) wireElse(t task) {
 
 func (s *state) endIf(t task) {
 	s.settle()
-	if s.step(nir.StepEndIf); t.pending > 0 {
-		s.open, s.pending = append(s.open, t.port), s.pending+t.pending
+	s.step(nir.StepEndIf)
+	if t.pending > 0 {
+		s.open = append(s.open, t.port)
+		s.pending = s.pending + t.pending
 	}
 }
 
@@ -222,6 +236,7 @@ func (s *state) endLoop(t task) {
 	}
 	s.step(nir.StepEndLoop)
 	outer := t.port.index
-	s.open, s.breaks = append(s.open, s.breaks[outer:]...), s.breaks[:outer]
+	s.open = append(s.open, s.breaks[outer:]...)
+	s.breaks = s.breaks[:outer]
 	s.pending, s.broken = s.broken, t.pending
 }

@@ -118,7 +118,10 @@ func (p *piglitTest) set(t *testing.T, key string, words []string) {
 		}
 		if key == "arg_in" {
 			p.launch.Args[i] = e.Arg
-		} else if p.want[i] = e; p.launch.Args[i].Kind == "" {
+			return
+		}
+		p.want[i] = e
+		if p.launch.Args[i].Kind == "" {
 			p.launch.Args[i] = Arg{Kind: Buffer, Data: bytes.Repeat([]byte{0xa5}, len(e.Data))}
 		}
 	}
@@ -128,15 +131,19 @@ func (p *piglitTest) set(t *testing.T, key string, words []string) {
 func readPiglitArg(t *testing.T, words []string) (e expectation) {
 	t.Helper()
 	if i := slices.Index(words, "tolerance"); i >= 0 {
-		e.tolerance, e.inULP, words = mustNumber(t, words[i+1]), len(words) > i+2, words[:i]
+		e.tolerance = mustNumber(t, words[i+1])
+		e.inULP = len(words) > i+2
+		words = words[:i]
 	}
-	if e.Kind = Value; words[0] == "buffer" {
+	e.Kind = Value
+	if words[0] == "buffer" {
 		e.Kind, words = Buffer, words[1:]
 	}
 	typeName, _, _ := strings.Cut(words[0], "[")
 	e.Type = mustType(t, typeName)
 	var err error
-	if e.Data, err = parseList(strings.Join(words[1:], ","), e.Type); err != nil {
+	e.Data, err = parseList(strings.Join(words[1:], ","), e.Type)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return e

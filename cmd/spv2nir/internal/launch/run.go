@@ -101,10 +101,7 @@ func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *bound
 		err = k.run(ctx, b.launch, printed)
 	}
 	if errors.Is(err, exec.ErrArgument) && !k.Entry.Vulkan {
-		if strings.HasSuffix(err.Error(), "?") { // it suggests a name
-			return nil, fmt.Errorf("%w The signature is %v", err, k)
-		}
-		return nil, fmt.Errorf("%w; the signature is %v", err, k)
+		return nil, fmt.Errorf("%w (the signature is %v)", err, k)
 	}
 	if err == nil {
 		err = r.runEach(ctx, r.Program.Finalizers(), name, shared, printed)

@@ -29,7 +29,8 @@ func newEmitter(b *nir.Builder, bits int, options Options, l leeway) *emitter {
 	target := options.Target
 	e := &emitter{Builder: b, format: doubleFormat, table: &doubleTable, fused: true}
 	if bits != 64 {
-		e.format, e.table = floatFormat, &floatTable
+		e.format = floatFormat
+		e.table = &floatTable
 		e.accuracy = target.Accuracy
 		e.fused = !target.NoFMA
 		e.half = bits == 16
