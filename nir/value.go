@@ -203,6 +203,21 @@ func (v Value) Srcs() iter.Seq2[int, Value] {
 	}
 }
 
+// SrcIDs yields the [Value.ID] of each source. That is all that a side table needs, and quicker than [Value.Srcs].
+func (v Value) SrcIDs() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		f := v.f
+		for _, word := range v.srcWords() {
+			if word&swizzledBit != 0 {
+				word = f.swizzles[word&^swizzledBit].id
+			}
+			if !yield(int(f.follow(word))) {
+				return
+			}
+		}
+	}
+}
+
 // Removable reports whether v may be deleted when nothing uses its result.
 func (v Value) Removable() bool {
 	info := &ops[v.Op()]

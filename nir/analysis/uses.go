@@ -21,8 +21,8 @@ func (u *Uses) compute(f *nir.Func) {
 	u.f = f
 	u.start = side.Zeroed(u.start, f.ValueBound()+2)
 	for v := range f.Values() {
-		for i := range v.NumSrcs() {
-			u.start[v.Src(i).ID()+2]++
+		for id := range v.SrcIDs() {
+			u.start[id+2]++
 		}
 	}
 	for i := 2; i < len(u.start); i++ {
@@ -30,10 +30,12 @@ func (u *Uses) compute(f *nir.Func) {
 	}
 	u.uses = side.Zeroed(u.uses, int(u.start[len(u.start)-1]))
 	for v := range f.Values() {
-		for i := range v.NumSrcs() {
-			next := &u.start[v.Src(i).ID()+1]
-			u.uses[*next] = use{int32(v.ID()), int32(i)}
+		source := use{user: int32(v.ID())}
+		for id := range v.SrcIDs() {
+			next := &u.start[id+1]
+			u.uses[*next] = source
 			*next++
+			source.index++
 		}
 	}
 }

@@ -40,7 +40,8 @@ type Options struct {
 
 	// After, if set, is called after each pass. It must not change the shader.
 	After func(pass string, s *nir.Shader)
-	// Timed, if set, is told how long each pass took.
+	// Timed, if set, is told how long each pass took. Where functions go through passes side by
+	// side, that is the sum over all workers.
 	Timed func(pass string, elapsed time.Duration)
 	// Validate checks the shader after each pass, and that the pass keeps the form that it says it does.
 	Validate bool
@@ -82,7 +83,8 @@ type Pass struct {
 	// Keeps is the form that the shader still has afterwards, if it had it before.
 	Keeps Form
 
-	run action
+	run     action       // of a pass on the whole shader
+	runFunc job.FuncPass // of one that takes each function by itself
 }
 
 // An action is what a pass does.
@@ -109,6 +111,7 @@ func OnShader(name string, run func(context.Context, *nir.Shader) error) Pass {
 			return fmt.Errorf("in the pass %s: %w", name, err)
 		}
 		j.Shader.Collect()
+		j.Forget() // it may have changed what is outside the functions
 		return nil
 	}}
 }
@@ -130,7 +133,7 @@ func namesOf(passes []Pass) []string {
 // find returns the custom or built-in pass of that name.
 func (o *Options) find(name string) (*Pass, error) {
 	for _, passes := range [...][]Pass{o.Custom, table} {
-		i := slices.IndexFunc(passes, func(p Pass) bool { return p.Name == name && p.run != nil })
+		i := slices.IndexFunc(passes, func(p Pass) bool { return p.Name == name && (p.run != nil || p.runFunc != nil) })
 		if i >= 0 {
 			return &passes[i], nil
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/spv2nir/spv2nir/nir"
@@ -15,81 +16,155 @@ type pipeline []step
 
 type step struct {
 	pass string
-	when func(*job.Job) bool // nil for always
+	when reason
 }
+
+// A reason reports whether the job's present function needs a pass. A pass on the whole shader
+// runs if any function does. The nil reason always holds.
+type reason func(*job.Job) bool
 
 func always(passes ...string) pipeline { return when(nil, passes...) }
 
-func when(reason func(*job.Job) bool, passes ...string) (p pipeline) {
+func when(r reason, passes ...string) (p pipeline) {
 	for _, name := range passes {
-		p = append(p, step{name, reason})
+		p = append(p, step{name, r})
 	}
 	return p
 }
 
 func sequence(parts ...pipeline) pipeline { return slices.Concat(parts...) }
 
+func (r reason) holdsForAny(j *job.Job) bool {
+	return r == nil || slices.ContainsFunc(j.Shader.Funcs, func(f *nir.Func) bool {
+		j.SetFunc(f)
+		return f.HasBody() && r(j)
+	})
+}
+
 // Run applies the named passes in order. If a name is unknown it applies none.
 func Run(ctx context.Context, s *nir.Shader, o Options, names ...string) error {
-	for _, name := range names {
-		if _, err := o.find(name); err != nil {
-			return err
-		}
-	}
 	return always(names...).run(ctx, s, o)
 }
 
-func (p pipeline) run(ctx context.Context, s *nir.Shader, o Options) error {
+// A task is a step of one run of a pipeline.
+type task struct {
+	*Pass
+	when    reason
+	ran     atomic.Bool
+	elapsed atomic.Int64 // in nanoseconds, if the passes are timed
+}
+
+func (p pipeline) run(ctx context.Context, s *nir.Shader, o Options) (err error) {
+	tasks := make([]task, len(p))
+	for i, step := range p {
+		tasks[i].when = step.when
+		tasks[i].Pass, err = o.find(step.pass)
+		if err != nil {
+			return err
+		}
+	}
 	s.FlushDenormals = s.FlushDenormals || o.Target.FlushDenormals
 	j := job.New(job.Settings{Ctx: ctx, Shader: s, Target: o.Target, Limits: o.Limits, Workers: o.Jobs})
 	defer j.Release()
-	for _, step := range p {
-		if step.when != nil && !step.when(j) {
-			continue
-		}
-		if err := o.apply(j, step.pass); err != nil {
+	for len(tasks) > 0 {
+		stage := o.firstStage(tasks)
+		if err := o.apply(j, stage); err != nil {
 			return err
 		}
+		tasks = tasks[len(stage):]
 	}
 	return nil
 }
 
-// apply runs one pass, after those that give the shader the form that it needs.
-func (o *Options) apply(j *job.Job, name string) error {
-	p, err := o.find(name)
-	if err != nil {
+// firstStage returns the tasks that come before workers must next wait for each other. A function
+// goes through a row of passes on functions without regard to the others, unless the shader is looked at in between.
+func (o *Options) firstStage(tasks []task) []task {
+	n := 1
+	if o.After == nil && !o.Validate && tasks[0].runFunc != nil {
+		for n < len(tasks) && tasks[n].runFunc != nil && tasks[n].Needs == 0 {
+			n++
+		}
+	}
+	return tasks[:n]
+}
+
+// apply runs a stage, after the passes that give the shader the form that it needs.
+func (o *Options) apply(j *job.Job, stage []task) error {
+	first := &stage[0]
+	if first.runFunc == nil && !first.when.holdsForAny(j) {
+		return nil
+	}
+	if err := o.establish(j, first.Needs); err != nil {
 		return err
 	}
+	var promised Form
+	if o.Validate {
+		promised = FormOf(j.Shader) & first.Keeps
+	}
+	if err := o.runStage(j, stage); err != nil {
+		return err
+	}
+	for i := range stage {
+		o.report(j.Shader, &stage[i])
+	}
+	if o.Validate && first.ran.Load() {
+		return validate(j.Shader, first.Name, promised)
+	}
+	return nil
+}
+
+// establish gives the shader those properties of a form that it lacks.
+func (o *Options) establish(j *job.Job, form Form) error {
 	for _, property := range properties {
-		if p.Needs&property.form == 0 || FormOf(j.Shader)&property.form != 0 {
+		if form&property.form == 0 || FormOf(j.Shader)&property.form != 0 {
 			continue
 		}
-		if err := o.apply(j, property.pass); err != nil {
+		p, err := o.find(property.pass)
+		if err != nil {
+			return err
+		}
+		if err := o.apply(j, []task{{Pass: p}}); err != nil {
 			return err
 		}
 	}
-	if err := j.Ctx.Err(); err != nil {
+	return j.Ctx.Err()
+}
+
+func (o *Options) runStage(j *job.Job, stage []task) (err error) {
+	if t := &stage[0]; t.runFunc == nil {
+		o.measure(t, func() { err = t.run(j, o) })
 		return err
 	}
+	return j.EachFunc(func(f *nir.Func, j *job.Job) (changed bool) {
+		before := f.Revision()
+		for i := 0; i < len(stage) && !j.Cancelled(); i++ {
+			j.Begin(f)
+			if t := &stage[i]; t.when == nil || t.when(j) {
+				o.measure(t, func() { t.runFunc(f, j) })
+			}
+		}
+		return f.Revision() != before
+	})
+}
 
-	var promised Form
-	if o.Validate {
-		promised = FormOf(j.Shader) & p.Keeps
+func (o *Options) measure(t *task, work func()) {
+	t.ran.Store(true)
+	if o.Timed == nil {
+		work()
+		return
 	}
 	start := time.Now()
-	if err := p.run(j, o); err != nil {
-		return err
+	work()
+	t.elapsed.Add(int64(time.Since(start)))
+}
+
+func (o *Options) report(s *nir.Shader, t *task) {
+	if o.Timed != nil && t.ran.Load() {
+		o.Timed(t.Name, time.Duration(t.elapsed.Load()))
 	}
-	if o.Timed != nil {
-		o.Timed(name, time.Since(start))
+	if o.After != nil && t.ran.Load() {
+		o.After(t.Name, s)
 	}
-	if o.After != nil {
-		o.After(name, j.Shader)
-	}
-	if o.Validate {
-		return validate(j.Shader, name, promised)
-	}
-	return nil
 }
 
 func validate(s *nir.Shader, pass string, promised Form) error {

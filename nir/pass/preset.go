@@ -3,7 +3,6 @@ package pass
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
@@ -13,11 +12,13 @@ import (
 // This file states the order of the passes.
 
 // selfContained leaves the entry points and what they need, with no call and few variables.
-var selfContained = sequence(
-	always("link"),
-	when(hasPrintf, "remove-unused", "printf"), // while the functions are still small
-	always("inline", "remove-unused", "optimize", "remove-unused"),
-)
+func selfContained(inliner string) pipeline {
+	return sequence(
+		always("link"),
+		when(hasPrintf, "remove-unused", "printf"), // while the functions are still small
+		always(inliner, "remove-unused", "optimize", "remove-unused"),
+	)
+}
 
 // forTarget applies the lowerings that the target asks for, and optimizes what they build.
 var forTarget = sequence(
@@ -28,7 +29,7 @@ var forTarget = sequence(
 )
 
 var gpu = sequence(
-	selfContained,
+	selfContained("inline-combined"),
 	always("resolve-generic", "constant-locals"),
 	always("forget-merges", "thread-jumps", "flatten-conditions", "fold-workgroup-size", "optimize"),
 	when(hasLoops, "unroll", "remove-idle-loops", "rotate-loops", "optimize", "constant-locals", "hoist-accesses", "hoist-invariants"),
@@ -57,16 +58,9 @@ func limitsAccesses(j *job.Job) bool { return j.Target.Memory != nir.MemoryLimit
 
 func lowersIntegers(j *job.Job) bool { return j.Target.Lower&(nir.LowerInt64|nir.LowerSmallBits) != 0 }
 
-func hasLoops(j *job.Job) bool {
-	return slices.ContainsFunc(j.Shader.Funcs, func(f *nir.Func) bool {
-		j.SetFunc(f)
-		return f.HasBody() && j.Loops().Len() > 0
-	})
-}
+func hasLoops(j *job.Job) bool { return j.Loops().Len() > 0 }
 
-func hasLocals(j *job.Job) bool {
-	return slices.ContainsFunc(j.Shader.Funcs, func(f *nir.Func) bool { return len(f.Locals()) > 0 })
-}
+func hasLocals(j *job.Job) bool { return len(j.Func().Locals()) > 0 }
 
 func askedLowerings() (p pipeline) {
 	for _, l := range lowerings {
@@ -80,7 +74,7 @@ func askedLowerings() (p pipeline) {
 // the target asks for. What remains is the entry points, or if there are none the exported
 // functions, and whatever they need.
 func Lower(ctx context.Context, s *nir.Shader, o Options) error {
-	return sequence(selfContained, forTarget).run(ctx, s, o)
+	return sequence(selfContained("inline"), forTarget).run(ctx, s, o)
 }
 
 // A Preset is a whole pipeline, which gives the best form for one kind of back end.

@@ -7,10 +7,8 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"runtime"
 	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/nir"
@@ -25,7 +23,8 @@ type Settings struct {
 	Limits  nir.Limits
 	Workers int // 0 means one for each core
 
-	workgroups func() map[*nir.Func]analysis.Workgroup // during EachFunc
+	workgroups map[*nir.Func]analysis.Workgroup // during EachFunc
+	memory     *memory
 }
 
 // A Job is one goroutine's work on a shader. Its analyses are those of the function that it has begun last.
@@ -51,6 +50,9 @@ func New(s Settings) *Job {
 	j := pool.Get().(*Job)
 	j.Settings = s
 	j.Limits = s.Limits.OrDefault()
+	if j.memory == nil {
+		j.memory = new(memory)
+	}
 	return j
 }
 
@@ -95,52 +97,11 @@ func (j *Job) Cancelled() bool { return j.Ctx.Err() != nil }
 func (j *Job) Has(op nir.Op, srcBits, bits int) bool { return j.Target.Computes(op, srcBits, bits) }
 
 // Workgroup returns what the shader and the target say of the work-groups that run the present function.
-func (j *Job) Workgroup() (w analysis.Workgroup) {
-	if j.workgroups != nil {
-		w = j.workgroups()[j.Func()]
-	}
+func (j *Job) Workgroup() analysis.Workgroup {
+	w := j.workgroups[j.Func()]
 	w.MaxItems = cmp.Or(w.MaxItems, j.Target.MaxWorkgroupItems)
 	w.IsWhole = w.IsWhole || j.Target.UniformWorkgroups
 	return w
-}
-
-// EachFunc applies a pass to every function that has a body. Large shaders are shared among workers.
-func (j *Job) EachFunc(pass FuncPass) error {
-	j.workgroups = sync.OnceValue(func() map[*nir.Func]analysis.Workgroup { return analysis.Workgroups(j.Shader) })
-	defer func() { j.workgroups = nil }()
-	var next atomic.Int64
-	work := func(j *Job) {
-		for !j.Cancelled() {
-			i := int(next.Add(1) - 1)
-			if i >= len(j.Shader.Funcs) {
-				return
-			}
-			if f := j.Shader.Funcs[i]; f.HasBody() {
-				j.Begin(f)
-				pass(f, j)
-			}
-		}
-	}
-	var helpers sync.WaitGroup
-	for range j.usefulWorkers() - 1 {
-		helper := New(j.Settings)
-		helpers.Go(func() {
-			defer helper.Release()
-			work(helper)
-		})
-	}
-	work(j)
-	helpers.Wait()
-	return j.Ctx.Err()
-}
-
-func (j *Job) usefulWorkers() int {
-	const worthAWorker = 4096 // instructions
-	size := 0
-	for _, f := range j.Shader.Funcs {
-		size += f.ValueBound()
-	}
-	return min(cmp.Or(j.Workers, runtime.GOMAXPROCS(0)), len(j.Shader.Funcs), size/worthAWorker)
 }
 
 // TooLarge is the error for some work on f that would pass the limit on instructions.

@@ -8,6 +8,7 @@ import (
 	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/opt"
 )
 
 // A Cache keeps library functions linked and optimized, for each target. It knows a function by
@@ -82,7 +83,7 @@ func optimizeCopy(j *job.Job, source *nir.Func, libclc Library) (*nir.Func, erro
 	for _, part := range im.funcs {
 		makeExact(part)
 	}
-	if err := inlineInto(j, []*nir.Func{f}); err != nil {
+	if err := inlineInto(j, []*nir.Func{f}, opt.Optimize); err != nil {
 		return nil, err
 	}
 	err := optimize(j, f)

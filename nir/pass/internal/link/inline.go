@@ -3,46 +3,64 @@ package link
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/spv2nir/spv2nir/internal/side"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/opt"
 )
 
 // Inline leaves no call of a definition in the entry points, nor in the functions whose address is taken.
-func Inline(j *job.Job) error {
-	return inlineInto(j, needsOf(j.Shader).roots)
-}
+func Inline(j *job.Job) error { return inlineInto(j, needsOf(j.Shader).roots, opt.Optimize) }
+
+// InlineCombined is [Inline] for a pipeline that will combine. It does so before a function is
+// copied to several places, which leaves all later passes less to look at.
+func InlineCombined(j *job.Job) error { return inlineInto(j, needsOf(j.Shader).roots, opt.Combine) }
 
 // inlineInto copies a function with one call site straight into its place. One with several is
-// first finished and optimized, once. So the work is at most twice the size of the result,
-// however deep the calls nest.
-func inlineInto(j *job.Job, roots []*nir.Func) error {
+// first finished and improved, once. So the work is at most twice the size of the result,
+// however deep the calls nest. Functions of one height do not call each other, so workers share them.
+func inlineInto(j *job.Job, roots []*nir.Func, improve job.FuncPass) error {
 	graph, err := affordableGraph(j, roots)
 	if err != nil {
 		return err
 	}
 	work := int64(0) // is counted too, as optimizing can make a function larger than the estimate
-	for _, n := range graph {
-		n.measure()
-		work -= n.size
-		shared := n.sites > 1 || n.sites == 1 && n.root
-		if len(n.calls) > 0 && (shared || n.root) {
+	for _, level := range byHeight(graph) {
+		size := int64(0)
+		for _, n := range level {
+			n.measure()
+			size += n.total
+			work -= n.size
+			if !n.takesCallees() {
+				continue
+			}
 			work += n.total / 2
 			if work > j.Limits.Instructions {
 				return j.TooLarge(inlining, n.f)
 			}
-			n.f.InlineCalls(int(n.total-n.size), func(*nir.Func) bool { return !j.Cancelled() })
 		}
-		if shared {
-			if err := n.finish(j); err != nil {
-				return err
-			}
+		err := j.Share(len(level), int(min(size, math.MaxInt32)), func(i int, j *job.Job) { level[i].finish(j, improve) })
+		if err != nil {
+			return err
 		}
 	}
-	return j.Ctx.Err()
+	return nil
+}
+
+// byHeight groups the functions by their longest chain of calls, the leaves first.
+func byHeight(graph []*callNode) (levels [][]*callNode) {
+	for _, n := range graph {
+		for _, callee := range n.calls {
+			n.height = max(n.height, callee.height+1)
+		}
+		levels = side.Extended(levels, n.height+1)
+		levels[n.height] = append(levels[n.height], n)
+	}
+	return levels
 }
 
 // affordableGraph returns the call graph, unless inlining it would add more instructions than the limit allows.
@@ -85,6 +103,8 @@ type callNode struct {
 	sites int         // the calls of it
 	root  bool
 
+	height int // the calls in the longest chain from it
+
 	size, total int64 // in instructions, without and with its calls inlined
 
 	entered, left bool // by the search
@@ -113,16 +133,28 @@ func growthOf(graph []*callNode) (growth int64) {
 	return growth
 }
 
-// finish prepares a function to be copied many times.
-func (n *callNode) finish(j *job.Job) error {
-	if len(n.calls) > 0 || len(n.f.Locals()) > 0 { // else it has been optimized already, as a rule
-		if err := optimize(j, n.f); err != nil {
-			return err
-		}
+// isShared reports whether the function's code will stand in several places.
+func (n *callNode) isShared() bool { return n.sites > 1 || n.sites == 1 && n.root }
+
+// takesCallees reports whether its calls are inlined into it, and not into a copy of it.
+func (n *callNode) takesCallees() bool { return len(n.calls) > 0 && (n.isShared() || n.root) }
+
+// finish makes a function ready for its callers.
+func (n *callNode) finish(j *job.Job, improve job.FuncPass) {
+	if n.takesCallees() {
+		n.f.InlineCalls(int(n.total-n.size), func(*nir.Func) bool { return !j.Cancelled() })
 	}
-	n.f.Compact()
-	n.total = sizeOf(n.f)
-	return nil
+	if !n.isShared() || j.Cancelled() {
+		return
+	}
+	if len(n.calls) > 0 || len(n.f.Locals()) > 0 { // else it has been optimized already, as a rule
+		j.Begin(n.f)
+		improve(n.f, j)
+	}
+	if !j.Cancelled() {
+		n.f.Compact()
+		n.total = sizeOf(n.f)
+	}
 }
 
 // callGraph returns the definitions that roots call, directly or not, each after those that it calls.

@@ -21,12 +21,12 @@ func Rotate(f *nir.Func, j *job.Job) (changed bool) {
 		escaping []nir.Value
 	}
 	var rotations []rotation
-	flow, uses := j.Flow(), j.Uses()
+	flow := j.Flow()
 	for _, l := range loops {
 		body, ok := bodyAfterTest(l)
 		if ok && flow.NumPreds(body) == 1 && j.Spend(sizeOf(l.Header)) {
 			isHeader := func(b nir.Block) bool { return b == l.Header }
-			rotations = append(rotations, rotation{l, body, uses.Escaping([]nir.Block{l.Header}, isHeader)})
+			rotations = append(rotations, rotation{l, body, j.Uses().Escaping([]nir.Block{l.Header}, isHeader)})
 		}
 	}
 	if len(rotations) == 0 {

@@ -53,13 +53,17 @@ func applyOnly(f *nir.Func, j *job.Job, sets rules.Sets) bool {
 
 // rewrite applies the first algebraic rule that fits v. The basic rules end by themselves. All
 // others draw on the budget, so that even rules that undid each other's work would end.
-func (s *simplifier) rewrite(v nir.Value) nir.Value {
+func (s *simplifier) rewrite(v nir.Value, sets rules.Sets) nir.Value {
+	s.rewriter.Sets = sets
+	if s.j.Budget <= 0 {
+		s.rewriter.Sets &= rules.Basic
+	}
 	if rules.Order(v) {
 		s.changed = true
 	}
 	with := s.rewriter.Rewrite(&s.Builder, v)
-	if with != keep && s.steps.needFacts() && !s.j.Spend(1) {
-		s.rewriter.Sets &= rules.Basic
+	if with != keep && s.steps.needFacts() {
+		s.j.Spend(1)
 	}
 	return with
 }

@@ -1,21 +1,25 @@
 package opt
 
 import (
+	"math/bits"
+
 	"github.com/spv2nir/spv2nir/internal/side"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// reuse returns an earlier instruction that computes what v does, or else remembers v.
-func (s *simplifier) reuse(v nir.Value) nir.Value {
+// isShareable reports whether v gives the same result wherever its sources are the same.
+func isShareable(v nir.Value) bool {
 	op := v.Op()
-	if !op.IsPure() && (op != nir.LoadDeref || v.Src(0).Mode()&nir.ReadOnlyModes == 0 || v.IsVolatile()) {
-		return keep
-	}
+	return op.IsPure() || op == nir.LoadDeref && v.Src(0).Mode()&nir.ReadOnlyModes != 0 && !v.IsVolatile()
+}
+
+// reuse returns an earlier instruction that computes what v does, or else remembers v.
+func (s *simplifier) reuse(v nir.Value, hash uint32) nir.Value {
 	alike := nir.Value.Alike
 	if s.steps&numberSteps != 0 {
 		alike = alikeButForPromises
 	}
-	slot := s.available.find(v, alike)
+	slot := s.available.find(v, hash, alike)
 	earlier := v.Func().Value(int(slot.id))
 	if earlier == keep || !s.makeAvailable(earlier, v) {
 		slot.id = int32(v.ID())
@@ -54,17 +58,21 @@ type valueSlot struct {
 	id   int32
 }
 
-func (t *valueTable) reset() { t.slots, t.used = side.Zeroed(t.slots, 64), 0 }
+// reset empties t, and makes room for about n instructions.
+func (t *valueTable) reset(n int) {
+	t.slots = side.Zeroed(t.slots, 2<<bits.Len(uint(n)))
+	t.used = 0
+}
 
 // maxProbes bounds a search, so that instructions made to collide are forgotten and cost no more than others.
 const maxProbes = 64
 
 // find returns the slot of an instruction like v, or an empty one for the caller to fill.
-func (t *valueTable) find(v nir.Value, alike func(v, w nir.Value) bool) *valueSlot {
+func (t *valueTable) find(v nir.Value, hash uint32, alike func(v, w nir.Value) bool) *valueSlot {
 	if 2*t.used >= len(t.slots) {
 		t.grow()
 	}
-	hash, mask := v.Hash(), uint32(len(t.slots)-1)
+	mask := uint32(len(t.slots) - 1)
 	for i := hash; ; i++ {
 		slot := &t.slots[i&mask]
 		if slot.id == 0 || i == hash+maxProbes {
@@ -80,7 +88,7 @@ func (t *valueTable) find(v nir.Value, alike func(v, w nir.Value) bool) *valueSl
 
 // lookUp returns an instruction like v, or keep.
 func (t *valueTable) lookUp(v nir.Value) nir.Value {
-	return v.Func().Value(int(t.find(v, nir.Value.Alike).id))
+	return v.Func().Value(int(t.find(v, v.Hash(), nir.Value.Alike).id))
 }
 
 func (t *valueTable) grow() {

@@ -81,8 +81,8 @@ func (m *marker) mark(id int) {
 func (m *marker) markSources(f *nir.Func) {
 	for len(m.work) > 0 {
 		v := f.Value(int(side.Pop(&m.work)))
-		for i := range v.NumSrcs() {
-			m.mark(v.Src(i).ID())
+		for id := range v.SrcIDs() {
+			m.mark(id)
 		}
 		if v.Op() == nir.DerefVar {
 			m.need(v.Var())

@@ -29,8 +29,8 @@ func (fa *facts) reset(f *nir.Func, s *simplifier) {
 	fa.hasRanges = false
 	fa.uses = side.Zeroed(fa.uses, f.ValueBound())
 	for v := range f.Values() {
-		for i := range v.NumSrcs() {
-			fa.uses[v.Src(i).ID()]++
+		for id := range v.SrcIDs() {
+			fa.uses[id]++
 		}
 	}
 }
@@ -64,7 +64,12 @@ func (fa *facts) IsComputed(op nir.Op, x, y nir.Value, at nir.Block) bool {
 
 // countNew counts the sources of the instructions that have been built since it was last called.
 func (fa *facts) countNew(f *nir.Func) {
-	first := len(fa.uses)
+	if len(fa.uses) < f.ValueBound() {
+		fa.countFrom(f, len(fa.uses))
+	}
+}
+
+func (fa *facts) countFrom(f *nir.Func, first int) {
 	fa.uses = side.Extended(fa.uses, f.ValueBound())
 	for id := first; id < len(fa.uses); id++ {
 		for _, src := range f.Value(id).Srcs() {

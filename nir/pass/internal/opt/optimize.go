@@ -22,6 +22,10 @@ const maxRounds = 16
 func Optimize(f *nir.Func, j *job.Job) (changed bool) { return optimize(f, j, allSteps) }
 
 func optimize(f *nir.Func, j *job.Job, steps stepSet) (changed bool) {
+	h := job.Remembered[history](j)
+	if h.isSettled(f, steps) {
+		return false
+	}
 	before := f.Revision()
 	promote(f, j)
 	for range maxRounds {
@@ -40,6 +44,8 @@ func optimize(f *nir.Func, j *job.Job, steps stepSet) (changed bool) {
 	if live := job.Scratch[marker](j).count; f.ValueBound() > 64+2*live { // enough has gone for compacting to pay
 		f.Compact()
 	}
+	h.settled = f.Revision()
+	h.settledSteps = steps
 	return changed
 }
 

@@ -62,6 +62,7 @@ type simplifier struct {
 	exits     []int32 // by block: the only block it can go to, anyExit, or 0 if it is dead or not yet visited
 	loopPhis  []int32
 	available valueTable
+	history   *history
 	rewriter  rules.Rewriter
 	facts     facts // only if the steps need them
 
@@ -108,11 +109,12 @@ func (s *simplifier) reset(f *nir.Func, j *job.Job, steps stepSet) {
 	s.flow = j.Flow()
 	s.exits = side.Zeroed(s.exits, f.BlockBound())
 	s.loopPhis = s.loopPhis[:0]
-	s.available.reset()
+	s.available.reset(f.ValueBound() / 2)
+	s.history = job.Remembered[history](j)
 	s.changed = false
 	s.revisit = false
 	s.cutEdges = false
-	s.rewriter = rules.Rewriter{Sets: steps.rules(), Mode: s.mode, Target: j, Facts: &s.facts}
+	s.rewriter = rules.Rewriter{Mode: s.mode, Target: j, Facts: &s.facts}
 	if steps.needFacts() {
 		s.facts.reset(f, s)
 	}
@@ -168,41 +170,62 @@ var keep nir.Value
 
 // instruction returns a replacement for v, or keep. It may also change v's sources.
 func (s *simplifier) instruction(v nir.Value) (with nir.Value) {
-	switch op := v.Op(); {
-	case op.IsALU():
-		with = s.alu(v)
+	op := v.Op()
+	switch {
 	case op == nir.Phi:
 		return s.anyPhi(v)
-	case op == nir.Const:
-	default:
-		if s.steps&derefSteps != 0 {
-			with = s.deref(v)
-		}
-		if with == keep && op == nir.LoadDeref && s.steps&constantSteps != 0 {
-			with = s.foldLoad(v)
+	case op.IsALU():
+		with = s.cheapSteps(v)
+	case op != nir.Const:
+		with = s.memorySteps(v)
+	}
+	if with != keep || !isShareable(v) {
+		return with
+	}
+
+	hash := v.Hash()
+	if s.steps.rules() != 0 {
+		untried := s.untried(v, hash)
+		if op.IsALU() && untried != 0 {
+			with = s.costlySteps(v, untried)
 		}
 	}
 	if with == keep && s.steps&cseSteps != 0 {
-		return s.reuse(v)
+		return s.reuse(v, hash)
 	}
 	return with
 }
 
-func (s *simplifier) alu(v nir.Value) (with nir.Value) {
+func (s *simplifier) memorySteps(v nir.Value) (with nir.Value) {
+	if s.steps&derefSteps != 0 {
+		with = s.deref(v)
+	}
+	if with == keep && v.Op() == nir.LoadDeref && s.steps&constantSteps != 0 {
+		with = s.foldLoad(v)
+	}
+	return with
+}
+
+func (s *simplifier) cheapSteps(v nir.Value) (with nir.Value) {
 	if s.steps&copySteps != 0 {
 		with = s.propagateCopies(v)
 	}
 	if with == keep && s.steps&constantSteps != 0 {
 		with = s.foldALU(v)
 	}
-	if with == keep && s.steps&rangeSteps != 0 {
+	return with
+}
+
+// costlySteps leaves the hash of v as it is.
+func (s *simplifier) costlySteps(v nir.Value, steps stepSet) (with nir.Value) {
+	if steps&rangeSteps != 0 {
 		with = s.foldByRange(v)
 	}
-	if with == keep && s.steps&rangeSteps != 0 {
+	if with == keep && steps&rangeSteps != 0 {
 		with = s.swapBytes(v)
 	}
-	if with == keep && s.steps.rules() != 0 {
-		with = s.rewrite(v)
+	if with == keep {
+		with = s.rewrite(v, steps.rules())
 	}
 	return with
 }
