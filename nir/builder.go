@@ -28,18 +28,30 @@ func AtStart(b Block) *Builder {
 
 // Before returns a builder that inserts before v, with v's source position. It has the flag [Exact]
 // if v may not be contracted.
-func Before(v Value) *Builder { return new(v.builder(v.id)) }
+func Before(v Value) *Builder {
+	b := new(Builder)
+	b.SetBefore(v)
+	return b
+}
 
 // After is like [Before], but inserts after v, and after all phis if v is one.
-func After(v Value) *Builder { return new(v.builder(v.f.skipPhis(v.instr().next))) }
+func After(v Value) *Builder {
+	b := Before(v)
+	b.before = v.f.skipPhis(v.instr().next)
+	return b
+}
 
-func (v Value) builder(before uint32) Builder {
+// SetBefore makes b what [Before] returns.
+func (b *Builder) SetBefore(v Value) {
 	in := v.instr()
-	b := Builder{f: v.f, block: in.block, before: before, pos: v.posWord()}
+	b.f = v.f
+	b.block = in.block
+	b.before = v.id
+	b.pos = v.posWord()
+	b.Flags = 0
 	if !in.flags.MayContract() {
 		b.Flags = Exact
 	}
-	return b
 }
 
 func (f *Func) skipPhis(id uint32) uint32 {

@@ -1,6 +1,11 @@
 package nir
 
-import "slices"
+import (
+	"iter"
+	"slices"
+
+	"github.com/spv2nir/spv2nir/printf"
+)
 
 // Compact deletes unreachable blocks and unused locals, forgets the callees and globals that f no
 // longer refers to, and renumbers the rest densely in reverse postorder. A tree is kept.
@@ -27,14 +32,49 @@ func (f *Func) RemoveLocals(unused func(*Variable) bool) {
 	for i, v := range kept {
 		v.slot = uint32(i)
 	}
-	for _, in := range f.instrs {
-		for i, id := range ops[in.op].indices {
-			if word := &f.words[in.args+f.numSrcs(&in)+uint32(i)]; id == indexVar && *word&1 != 0 {
-				*word = f.encodeVar(f.decodeVar(*word))
-			}
+	for holds, word := range f.references() {
+		if holds == holdsVar && *word&1 != 0 {
+			*word = f.encodeVar(f.decodeVar(*word))
 		}
 	}
 	f.locals = kept
+}
+
+// ForgetUnused forgets the callees, globals and printf formats that f no longer refers to.
+// Unlike [Func.Compact], it leaves every Value and Block valid.
+func (f *Func) ForgetUnused() {
+	globals, callees, printfs := f.globals, f.callees, f.readRare().printfs
+	f.globals = table[*Variable]{}
+	f.callees = table[*Func]{}
+	if f.rare != nil {
+		f.rare.printfs = table[*printf.Info]{}
+	}
+	for holds, word := range f.references() {
+		switch {
+		case *word == 0:
+		case holds == holdsVar && *word&1 == 0:
+			*word = f.encodeVar(globals.at(*word >> 1))
+		case holds == holdsFunc:
+			*word = f.encodeFunc(callees.at(*word))
+		case holds == holdsPrintf:
+			*word = f.encodePrintf(printfs.at(*word))
+		}
+	}
+}
+
+// references yields each index that names something in f's tables, and what kind of thing that is.
+func (f *Func) references() iter.Seq2[indexKind, *uint32] {
+	return func(yield func(indexKind, *uint32) bool) {
+		for i := range f.instrs {
+			in := &f.instrs[i]
+			for n, id := range ops[in.op].indices {
+				holds := indexInfos[id].holds
+				if holds >= holdsType && !yield(holds, &f.words[in.args+f.numSrcs(in)+uint32(n)]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // A copier builds a function's body anew, from the old one and those that are inlined into it.

@@ -155,7 +155,7 @@ func Lower(f *Func, op Op, rewrite func(b *Builder, v Value) Value) (changed boo
 		if v.Op() != op {
 			continue
 		}
-		b = *Before(v)
+		b.SetBefore(v)
 		if w := rewrite(&b, v); w != v && w.f != nil {
 			v.ReplaceWith(w)
 			changed = true

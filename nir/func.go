@@ -145,7 +145,7 @@ func (f *Func) NewLocal(name string, t *Type) *Variable {
 // Locals returns f's local variables. The caller must not change the slice.
 func (f *Func) Locals() []*Variable { return f.locals }
 
-// Globals returns the variables other than locals that f refers to, and until [Func.Compact]
+// Globals returns the variables other than locals that f refers to, and until [Func.ForgetUnused]
 // those that it once did. The caller must not change the slice.
 func (f *Func) Globals() []*Variable { return f.globals.items }
 

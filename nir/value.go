@@ -181,11 +181,17 @@ func (v Value) NumSrcs() int { return int(v.f.numSrcs(v.instr())) }
 // Src returns v's i'th source. If v is a swizzled view of an op that works lane by lane, the
 // source is seen through the same swizzle, so that its lanes are those that make v's.
 func (v Value) Src(i int) Value {
-	word := v.srcWords()[i]
-	if word&swizzledBit == 0 && v.lanes == 0 && v.f.instrs[word].op != 0 {
-		return Value{f: v.f, id: word}
+	f, in := v.f, v.instr()
+	if uint(i) < uint(in.nsrc) && v.lanes == 0 {
+		if word := f.words[in.args+uint32(i)]; word&swizzledBit == 0 {
+			return Value{f: f, id: f.follow(word)}
+		}
 	}
-	src := v.f.decodeSrc(word)
+	return v.viewOfSrc(i)
+}
+
+func (v Value) viewOfSrc(i int) Value {
+	src := v.f.decodeSrc(v.srcWords()[i])
 	if v.lanes != 0 && v.Op().IsALU() && v.Op() != Vec {
 		return src.pick(v.lanes, v.swizzle)
 	}

@@ -177,11 +177,13 @@ func (o *origins) use(src nir.Value) origin {
 
 // escapeSrcs makes the objects escape that the sources of v point into, from the given one on.
 func (o *origins) escapeSrcs(v nir.Value, first int) {
-	for i, n := first, v.NumSrcs(); i < n; i++ {
-		if src := v.Src(i); o.values[src.ID()].object != unknownObject {
-			from := o.use(src)
+	i := 0
+	for id := range v.SrcIDs() {
+		if o.values[id].object != unknownObject && i >= first {
+			from := o.use(v.Src(i))
 			o.objects[from.object].escapes = true
 		}
+		i++
 	}
 }
 

@@ -22,11 +22,9 @@ func anyOf(size int) Range {
 
 // exactly returns the range of one integer.
 func exactly(size int, x uint64) Range {
-	r := Range{Bits: size, Ones: x, UMin: x, UMax: x}
-	r.Zeros = r.mask() &^ x
-	r.SMin = r.signed(x)
-	r.SMax = r.SMin
-	return r
+	unused := (64 - size) & 63
+	signed := int64(x<<unused) >> unused
+	return Range{Bits: size, Zeros: ^x << unused >> unused, Ones: x, UMin: x, UMax: x, SMin: signed, SMax: signed}
 }
 
 // Const returns the one integer in r, zero-extended, if there is just one.
@@ -72,6 +70,10 @@ func (r Range) magnitude() uint64 {
 	return max(uint64(max(r.SMax, 0)), -uint64(min(r.SMin, 0)))
 }
 
+func (r Range) isAnything() bool {
+	return r.Zeros|r.Ones|r.UMin == 0 && r.UMax == r.mask() && uint64(r.SMax-r.SMin) == r.UMax
+}
+
 func (r Range) isEmpty() bool { return r.Zeros&r.Ones != 0 || r.UMin > r.UMax || r.SMin > r.SMax }
 
 // withBits, withUnsigned, withSigned and withArc each add a fact to r. Only [Range.tightened] draws the consequences.
@@ -112,27 +114,50 @@ func (r Range) withArc(start, length uint64) Range {
 // tightened lets the bits and both pairs of bounds improve each other. Facts that contradict each
 // other come from code that never runs, and give the range of all integers.
 func (r Range) tightened() Range {
-	sign := r.mask() &^ (r.mask() >> 1)
-	r = r.withUnsigned(r.Ones, r.MaybeOnes())
-	r = r.withSigned(r.signed(r.Ones|r.MaybeOnes()&sign), r.signed(r.MaybeOnes()&^sign|r.Ones&sign))
-	r.UMax &^= 1<<r.TrailingZeros() - 1
-	if r.TrailingZeros() < r.Bits {
-		r.SMax &^= 1<<r.TrailingZeros() - 1
-	}
-	switch { // without the integers of one sign, both readings have the same order
-	case r.SMin >= 0 || r.UMax < sign:
-		r = r.withUnsigned(uint64(max(r.SMin, 0)), uint64(max(r.SMax, 0)))
-		r = r.withSigned(r.signed(r.UMin), r.signed(r.UMax))
-	case r.SMax < 0 || r.UMin >= sign:
-		r = r.withUnsigned(r.unsigned(r.SMin), r.unsigned(min(r.SMax, -1)))
-		r = r.withSigned(r.signed(r.UMin), r.signed(r.UMax))
-	}
-	common := ^uint64(0) << bits.Len64(r.UMin^r.UMax) // the leading bits in which the bounds agree
-	r = r.withBits(common&^r.UMin, common&r.UMin)
-	if r.isEmpty() {
-		return anyOf(r.Bits)
-	}
+	r.tighten()
 	return r
+}
+
+// tighten works on single words, as copying a Range costs more than all that is computed here.
+func (r *Range) tighten() {
+	unused := (64 - r.Bits) & 63
+	signed := func(x uint64) int64 { return int64(x<<unused) >> unused }
+	mask := ^uint64(0) >> unused
+	sign := mask &^ (mask >> 1)
+	maybeOnes := mask &^ r.Zeros
+
+	uMin := max(r.UMin, r.Ones)
+	uMax := min(r.UMax, maybeOnes)
+	sMin := max(r.SMin, signed(r.Ones|maybeOnes&sign))
+	sMax := min(r.SMax, signed(maybeOnes&^sign|r.Ones&sign))
+	lowZeros := r.Zeros &^ (r.Zeros + 1)
+	uMax &^= lowZeros
+	if lowZeros != mask {
+		sMax &^= int64(lowZeros)
+	}
+
+	// Without the integers of one sign, both readings have the same order.
+	isPositive, isNegative := sMin >= 0 || uMax < sign, sMax < 0 || uMin >= sign
+	if isPositive {
+		uMin = max(uMin, uint64(max(sMin, 0)))
+		uMax = min(uMax, uint64(max(sMax, 0)))
+	} else if isNegative {
+		uMin = max(uMin, uint64(sMin)&mask)
+		uMax = min(uMax, uint64(min(sMax, -1))&mask)
+	}
+	if isPositive || isNegative {
+		sMin = max(sMin, signed(uMin))
+		sMax = min(sMax, signed(uMax))
+	}
+
+	common := mask & (^uint64(0) << bits.Len64(uMin^uMax)) // the leading bits in which the bounds agree
+	r.Zeros |= common &^ uMin
+	r.Ones |= common & uMin
+	r.UMin, r.UMax = uMin, uMax
+	r.SMin, r.SMax = sMin, sMax
+	if r.Zeros&r.Ones != 0 || uMin > uMax || sMin > sMax {
+		*r = anyOf(r.Bits)
+	}
 }
 
 // intersection returns what is in both r and s.

@@ -73,6 +73,11 @@ func (g *guards) add(list int32, cond nir.Value, holds bool, room int) int32 {
 	return list
 }
 
+// mayTell reports whether some guard may narrow the range of v.
+func (g *guards) mayTell(v nir.Value) bool {
+	return v.ID() < len(g.isTested) && g.isTested[v.ID()] && v.Op() != nir.Const
+}
+
 func isIntegerComparison(op nir.Op) bool {
 	return op.IsALU() && op.ResultClass() == nir.ClassBool && op.SrcClass(0) != nir.ClassFloat
 }
@@ -86,9 +91,6 @@ func (r *Ranges) guarded(have Range, v nir.Value, b nir.Block, depth int) Range 
 }
 
 func (r *Ranges) guardedBy(have Range, v nir.Value, list int32, depth int) Range {
-	if v.ID() >= len(r.guards.isTested) || !r.guards.isTested[v.ID()] || v.Op() == nir.Const {
-		return have
-	}
 	for searched := 0; list != 0 && searched < maxGuardsSearched; searched++ {
 		g := r.guards.all[list]
 		list = g.outer

@@ -1,8 +1,7 @@
 package analysis
 
 import (
-	"slices"
-
+	"github.com/spv2nir/spv2nir/internal/side"
 	"github.com/spv2nir/spv2nir/nir"
 )
 
@@ -59,7 +58,12 @@ func (r *Ranges) Of(v nir.Value) Range {
 }
 
 // At returns the range that v has in the block b, where the branches that lead to b may tell more.
-func (r *Ranges) At(v nir.Value, b nir.Block) Range { return r.guarded(r.Of(v), v, b, lookAhead) }
+func (r *Ranges) At(v nir.Value, b nir.Block) Range {
+	if !r.guards.mayTell(v) {
+		return r.Of(v)
+	}
+	return r.guarded(r.Of(v), v, b, lookAhead)
+}
 
 func (r *Ranges) place(v nir.Value) int32 {
 	if v.ID() >= len(r.places) {
@@ -70,20 +74,24 @@ func (r *Ranges) place(v nir.Value) int32 {
 
 // visit computes the range of v and keeps it.
 func (r *Ranges) visit(v nir.Value) {
-	var found Range
-	switch op := v.Op(); {
-	case op == nir.Phi:
-		found = r.ofPhi(v)
-	case op == nir.Vec || transferOf(op) != nil:
-		found = r.estimate(v, lookAhead)
-	default:
+	op := v.Op()
+	if op != nir.Phi && op != nir.Vec && transferOf(op) == nil {
 		return
 	}
-	if have, need := len(r.places), v.Func().ValueBound(); have < need {
-		r.places = slices.Grow(r.places, need-have)[:need]
-		clear(r.places[have:])
+	if v.ID() >= len(r.places) {
+		r.places = side.Extended(r.places, v.Func().ValueBound())
 	}
-	if found == anyOf(v.Bits()) {
+	if r.inheritsAnything(v) {
+		r.places[v.ID()] = anything
+		return
+	}
+	var found Range
+	if op == nir.Phi {
+		found = r.ofPhi(v)
+	} else {
+		found = r.estimate(v, lookAhead)
+	}
+	if found.isAnything() {
 		r.places[v.ID()] = anything
 		return
 	}
@@ -91,10 +99,35 @@ func (r *Ranges) visit(v nir.Value) {
 	r.known = append(r.known, found)
 }
 
+// inheritsAnything reports whether v can be any integer because a source can. That is most of
+// what a kernel computes, and takes no arithmetic on ranges.
+func (r *Ranges) inheritsAnything(v nir.Value) bool {
+	switch v.Op() {
+	case nir.IAdd, nir.ISub, nir.IXor:
+		return v.Flags() == 0 && (r.isAnything(v.Src(0)) || r.isAnything(v.Src(1)))
+	case nir.BitfieldSelect:
+		return r.isAnything(v.Src(1)) || r.isAnything(v.Src(2))
+	case nir.BCSel:
+		return r.isAnything(v.Src(0)) && (r.isAnything(v.Src(1)) || r.isAnything(v.Src(2)))
+	}
+	return false
+}
+
+// isAnything reports whether nothing is known of v, in any block.
+func (r *Ranges) isAnything(v nir.Value) bool {
+	op := v.Op()
+	if r.guards.mayTell(v) || op == nir.Vec {
+		return false
+	}
+	return r.place(v) == anything || v.NumSrcs() > 0 && op != nir.Phi && transferOf(op) == nil
+}
+
 // estimate returns the range of v. It follows at most depth instructions that were not visited.
 func (r *Ranges) estimate(v nir.Value, depth int) Range {
 	op, place := v.Op(), r.place(v)
 	switch {
+	case op == nir.Const && v.Lanes() == 1:
+		return exactly(v.Bits(), v.ConstLane(0))
 	case op == nir.Const:
 		return unionOfLanes(v, func(i int) Range { return exactly(v.Bits(), v.ConstLane(i)) })
 	case op == nir.Vec && depth > 0 && (place == 0 || v.IsSwizzled()):
@@ -127,10 +160,15 @@ func (r *Ranges) transfer(v nir.Value, depth int) Range {
 	for i := range v.NumSrcs() {
 		*sources[i] = r.estimateAt(v.Src(i), v.Block(), depth-1)
 	}
-	return transfers[v.Op()](anyOf(v.Bits()), o).tightened()
+	result := transfers[v.Op()](anyOf(v.Bits()), o)
+	result.tighten()
+	return result
 }
 
 func (r *Ranges) estimateAt(v nir.Value, b nir.Block, depth int) Range {
+	if !r.guards.mayTell(v) {
+		return r.estimate(v, depth)
+	}
 	if r.edge != 0 {
 		return r.guardedBy(r.estimate(v, depth), v, r.edge, depth)
 	}

@@ -139,7 +139,7 @@ func RemoveUnused(j *job.Job) error {
 	}
 	for _, f := range s.Funcs {
 		if len(s.Printfs) < formats || slices.ContainsFunc(f.Callees(), n.lacksFunc) || slices.ContainsFunc(f.Globals(), n.lacksVar) {
-			f.Compact() // to forget them
+			f.ForgetUnused()
 		}
 	}
 	return nil

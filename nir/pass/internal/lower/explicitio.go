@@ -131,6 +131,7 @@ func (io *ioLowering) lower(f *nir.Func) {
 		io.offsets = append(io.offsets, io.frameOf(f).scratch.add(local))
 	}
 	io.flow.Compute(f)
+	f.RemoveUnreachable(&io.flow)
 	for block := range io.flow.Order() {
 		for v := range block.Values() {
 			if v.Op().IsDeref() {
@@ -150,13 +151,17 @@ func (io *ioLowering) lower(f *nir.Func) {
 	}
 	io.removeDerefs()
 	if io.err == nil {
-		f.Compact()
+		f.RemoveLocals(func(*nir.Variable) bool { return true })
+		f.ForgetUnused()
 	}
 }
 
 func takesDeref(v nir.Value) bool {
+	if !v.Op().IsIntrinsic() {
+		return false
+	}
 	for i := range v.NumSrcs() {
-		if v.Op().IsIntrinsic() && v.Op().SrcClass(i) == nir.ClassDeref && v.Src(i).Op().IsDeref() {
+		if v.Op().SrcClass(i) == nir.ClassDeref && v.Src(i).Op().IsDeref() {
 			return true
 		}
 	}
@@ -166,9 +171,9 @@ func takesDeref(v nir.Value) bool {
 // removeDerefs gives the uses that remain, where a deref is a value like any other, its bits.
 func (io *ioLowering) removeDerefs() {
 	for v := range io.f.Values() {
-		for _, src := range v.Srcs() {
-			if src.Op().IsDeref() && !v.Op().IsDeref() {
-				io.pointerOf(src.Def())
+		for id := range v.SrcIDs() {
+			if src := io.f.Value(id); src.Op().IsDeref() && !v.Op().IsDeref() {
+				io.pointerOf(src)
 			}
 		}
 	}

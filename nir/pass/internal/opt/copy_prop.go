@@ -2,13 +2,23 @@ package opt
 
 import "github.com/spv2nir/spv2nir/nir"
 
-// propagateCopies makes the ALU instruction v read past movs and vecs, and drops it if it only copies.
-func (s *simplifier) propagateCopies(v nir.Value) nir.Value {
+// readPastCopies makes the ALU instruction v read from where the movs and vecs that it uses do.
+func (s *simplifier) readPastCopies(v nir.Value) (changed bool) {
 	for i := range v.NumSrcs() {
-		if origin, ok := originOf(v.Src(i)); ok {
+		src := v.Src(i)
+		if src.Op() != nir.Mov && src.Op() != nir.Vec {
+			continue
+		}
+		if origin, ok := originOf(src); ok {
 			s.setSrc(v, i, origin)
+			changed = true
 		}
 	}
+	return changed
+}
+
+// copied returns what v is only a copy of, or keep.
+func copied(v nir.Value) nir.Value {
 	switch v.Op() {
 	case nir.Mov:
 		if !v.Src(0).IsSwizzled() {

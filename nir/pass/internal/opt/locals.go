@@ -108,8 +108,12 @@ func (u *localUses) isFree(at place) bool { return at.local != 0 && !u.vars[at.l
 
 // escape pins what the sources of v point into, from the given one on.
 func (u *localUses) escape(v nir.Value, from int) {
-	for i, n := from, v.NumSrcs(); i < n; i++ {
-		u.pin(u.places[v.Src(i).ID()])
+	i := 0
+	for id := range v.SrcIDs() {
+		if i >= from {
+			u.pin(u.places[id])
+		}
+		i++
 	}
 }
 

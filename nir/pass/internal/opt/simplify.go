@@ -148,7 +148,7 @@ func (s *simplifier) block(b nir.Block) {
 	v := b.First()
 	for !v.Op().IsTerminator() {
 		prev := v.Prev()
-		s.Builder = *nir.Before(v)
+		s.SetBefore(v)
 		with := s.instruction(v)
 		if with == keep {
 			v = v.Next()
@@ -171,24 +171,22 @@ var keep nir.Value
 // instruction returns a replacement for v, or keep. It may also change v's sources.
 func (s *simplifier) instruction(v nir.Value) (with nir.Value) {
 	op := v.Op()
-	switch {
-	case op == nir.Phi:
+	if op == nir.Phi {
 		return s.anyPhi(v)
-	case op.IsALU():
-		with = s.cheapSteps(v)
-	case op != nir.Const:
-		with = s.memorySteps(v)
 	}
-	if with != keep || !isShareable(v) {
-		return with
+	if !op.IsALU() && op != nir.Const {
+		with = s.memorySteps(v)
+		if with != keep || !isShareable(v) {
+			return with
+		}
 	}
 
 	hash := v.Hash()
-	if s.steps.rules() != 0 {
-		untried := s.untried(v, hash)
-		if op.IsALU() && untried != 0 {
-			with = s.costlySteps(v, untried)
+	if steps := s.untried(v, hash); op.IsALU() && steps&^cseSteps != 0 {
+		if steps&copySteps != 0 && s.readPastCopies(v) {
+			return s.instruction(v) // with its new hash
 		}
+		with = s.aluSteps(v, steps)
 	}
 	if with == keep && s.steps&cseSteps != 0 {
 		return s.reuse(v, hash)
@@ -206,25 +204,21 @@ func (s *simplifier) memorySteps(v nir.Value) (with nir.Value) {
 	return with
 }
 
-func (s *simplifier) cheapSteps(v nir.Value) (with nir.Value) {
-	if s.steps&copySteps != 0 {
-		with = s.propagateCopies(v)
+// aluSteps leaves the hash of v as it is.
+func (s *simplifier) aluSteps(v nir.Value, steps stepSet) (with nir.Value) {
+	if steps&copySteps != 0 {
+		with = copied(v)
 	}
-	if with == keep && s.steps&constantSteps != 0 {
+	if with == keep && steps&constantSteps != 0 {
 		with = s.foldALU(v)
 	}
-	return with
-}
-
-// costlySteps leaves the hash of v as it is.
-func (s *simplifier) costlySteps(v nir.Value, steps stepSet) (with nir.Value) {
-	if steps&rangeSteps != 0 {
+	if with == keep && steps&rangeSteps != 0 {
 		with = s.foldByRange(v)
 	}
 	if with == keep && steps&rangeSteps != 0 {
 		with = s.swapBytes(v)
 	}
-	if with == keep {
+	if with == keep && steps.rules() != 0 {
 		with = s.rewrite(v, steps.rules())
 	}
 	return with
@@ -243,7 +237,7 @@ func (s *simplifier) anyPhi(v nir.Value) nir.Value {
 }
 
 func (s *simplifier) terminator(v nir.Value) {
-	if s.steps&rangeSteps != 0 && v.Op() == nir.Branch {
+	if s.steps&rangeSteps != 0 && v.Op() == nir.Branch && s.untried(v, v.Hash())&rangeSteps != 0 {
 		s.decideBranch(v)
 	}
 	if s.steps&constantSteps != 0 && s.foldBranch(v) {

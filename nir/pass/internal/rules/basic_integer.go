@@ -47,7 +47,7 @@ func bitRules(t *table) {
 	for _, shift := range []binary{ishl, ishr, ushr, urol} {
 		t.rule("shift-by-zero", shift(x, zero), x)
 		t.rule("shift-zero", shift(zero, x), zero)
-		t.rule("shift-too-far", shift(x, a), shift(x, iand(a, countMask))).paysIf(ult(countMask, a))
+		t.rule("shift-too-far", shift(x, a), shift(x, iand(a, countMask))).paysIf(isBelow(countMask, a))
 		// C compilers mask the count, as the op does anyway.
 		t.rule("shift-by-masked-count", shift(x, iand(y, a)), shift(x, y).keeping(nsw|nuw)).when(isSubset(countMask, a))
 	}

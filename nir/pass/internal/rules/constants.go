@@ -24,7 +24,9 @@ func size(t *term) *term {
 }
 
 // lastBit is the number of t's highest bit, as a count.
-func lastBit(t *term) *term { return isub(size(t), one) }
+func lastBit(t *term) *term {
+	return computed(nil, func(m *match) uint64 { return uint64(m.sizeOf(t) - 1) }).sized(32)
+}
 
 // log2 is the number of the lowest bit that is set in a constant, as a count.
 func log2(t *term) *term { return u2u(uctz(t)).sized(32) }
@@ -36,11 +38,27 @@ func allOf(t *term) *term { return allOnes.sizedLike(t) }
 func signBit(t *term) *term { return ishl(one.sizedLike(t), lastBit(t)) }
 
 // The conditions on integers.
-func isPowerOfTwo(t *term) *term     { return ieq(bitCount(t), one) }
-func isPositive(t *term) *term       { return ilt(zero, t) }
-func isLowMask(t *term) *term        { return ieq(iand(t, iadd(t, one)), zero) }
-func areDisjoint(s, t *term) *term   { return ieq(iand(s, t), zero) }
-func isSubset(part, all *term) *term { return areDisjoint(part, inot(all)) }
+func isPowerOfTwo(t *term) *term { return ieq(bitCount(t), one) }
+func isPositive(t *term) *term   { return ilt(zero, t) }
+func isLowMask(t *term) *term    { return ieq(iand(t, iadd(t, one)), zero) }
+
+func areDisjoint(s, t *term) *term {
+	return relation(s, t, func(x, y uint64) bool { return x&y == 0 })
+}
+
+func isSubset(part, all *term) *term {
+	return relation(part, all, func(x, y uint64) bool { return x&^y == 0 })
+}
+
+func isBelow(s, t *term) *term { return relation(s, t, func(x, y uint64) bool { return x < y }) }
+
+// relation returns a condition on two constants of one size, which at least one of them has of itself.
+func relation(s, t *term, holds func(x, y uint64) bool) *term {
+	return predicate(func(m *match) bool {
+		bits := max(m.sizeOf(s), m.sizeOf(t))
+		return holds(m.evaluate(s, bits), m.evaluate(t, bits))
+	})
+}
 
 func sameSize(s, t *term) *term {
 	return predicate(func(m *match) bool { return m.sizeOf(s) == m.sizeOf(t) })

@@ -49,7 +49,7 @@ func splitRules(t *table) {
 	t.rule("split", ubitfieldExtract(x, y, z), iand(ushr(x, y), inot(ishl(allOnes, z))))
 
 	extended := ishr(ishl(ishr(x, y), ineg(z)), ineg(z))
-	t.rule("split", ibitfieldExtract(x, y, z), bcsel(areDisjoint(z, lastBit(x)), zero, extended))
+	t.rule("split", ibitfieldExtract(x, y, z), bcsel(ieq(iand(z, lastBit(x)), zero), zero, extended))
 
 	const evenBytes = 0x00ff00ff
 	pairsSwapped := ior(ishl(iand(x, integer(evenBytes)), integer(8)), iand(ushr(x, integer(8)), integer(evenBytes)))

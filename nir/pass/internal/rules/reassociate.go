@@ -76,8 +76,11 @@ func isComputed(s, t, rest *term) *term {
 func areInvariant(s, t, rest *term) *term {
 	return predicate(func(m *match) bool {
 		first, second := m.value(s), m.value(t)
-		return m.Facts.LoopDepth(m.root().Block()) > 0 && first.Op() != nir.Const && second.Op() != nir.Const &&
-			max(m.level(first), m.level(second)) < m.level(m.value(rest))
+		if m.Facts.LoopDepth(m.root().Block()) == 0 || first.Op() == nir.Const || second.Op() == nir.Const {
+			return false
+		}
+		level := m.level(m.value(rest))
+		return m.level(second) < level && m.level(first) < level
 	})
 }
 
@@ -90,15 +93,19 @@ func variesAsOften(s, t *term) *term {
 func (m *match) level(v nir.Value) int { return m.levelWithin(v, 2) }
 
 func (m *match) levelWithin(v nir.Value, depth int) int {
+	here := m.Facts.LoopDepth(v.Block())
 	switch {
 	case v.NumSrcs() == 0 && v.Op().CanSpeculate():
 		return 0
-	case depth == 0 || !v.Op().IsALU() || m.Facts.LoopDepth(v.Block()) == 0:
-		return m.Facts.LoopDepth(v.Block())
+	case depth == 0 || !v.Op().IsALU() || here == 0:
+		return here
 	}
 	level := 0
 	for _, src := range v.Srcs() {
 		level = max(level, m.levelWithin(src, depth-1))
+		if level >= here {
+			break
+		}
 	}
 	return level
 }

@@ -12,6 +12,7 @@
 package rules
 
 import (
+	"math/bits"
 	"sync"
 
 	"github.com/spv2nir/spv2nir/nir"
@@ -98,11 +99,9 @@ type Rewriter struct {
 //
 // It expects the constant source of a commutative op in second place, in v and in what v uses: see [Order].
 func (r *Rewriter) Rewrite(b *nir.Builder, v nir.Value) nir.Value {
-	for i, table := range tables {
-		if r.Sets&(1<<i) == 0 {
-			continue
-		}
-		if row := r.find(table(), v); row != nil {
+	o := outlineOf(v)
+	for sets := uint8(r.Sets); sets != 0; sets &= sets - 1 {
+		if row := r.find(tables[bits.TrailingZeros8(sets)](), v, o); row != nil {
 			return r.match.buildResult(b, row)
 		}
 	}
@@ -110,17 +109,11 @@ func (r *Rewriter) Rewrite(b *nir.Builder, v nir.Value) nir.Value {
 }
 
 // find returns the first rule of a table that fits v, or nil, and leaves what it matched in r.match.
-func (r *Rewriter) find(t *table, v nir.Value) *rule {
+func (r *Rewriter) find(t *table, v nir.Value, o outline) *rule {
 	candidates := t.candidates(v.Op())
-	if len(candidates) == 0 {
-		return nil
-	}
-	first, second := v.Src(0).Op(), nir.Op(0)
-	if v.NumSrcs() > 1 {
-		second = v.Src(1).Op()
-	}
-	for _, c := range candidates {
-		if c.admits(first, second) && r.fits(c.rule, v) {
+	for i := range candidates {
+		c := &candidates[i]
+		if (c.inOrder.admits(o) || c.swapped.admits(o)) && r.fits(c.rule, v) {
 			return c.rule
 		}
 	}

@@ -111,7 +111,7 @@ func (t *trial) rewriter(target Target) *Rewriter {
 // rewrite applies a table to the root, and returns the result with the instructions that were built for it.
 func (t *trial) rewrite(table *table, target Target) (result nir.Value, built []nir.Value) {
 	r := t.rewriter(target)
-	row := r.find(table, t.root)
+	row := r.find(table, t.root, outlineOf(t.root))
 	if row == nil {
 		return nir.Value{}, nil
 	}
@@ -160,9 +160,9 @@ func inputsFor(variables []*variable) int {
 func (p *proof) isReached(own *table, t *trial) bool {
 	for t.uses = 1; t.uses <= 2; t.uses++ {
 		r := t.rewriter(hasAll)
-		first := r.find(tables[0](), t.root)
+		first := r.find(tables[0](), t.root, outlineOf(t.root))
 		if first == nil {
-			first = r.find(own, t.root)
+			first = r.find(own, t.root, outlineOf(t.root))
 		}
 		if first == p.row || first == nil && len(p.row.benefits) > 0 {
 			return true

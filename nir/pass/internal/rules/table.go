@@ -36,20 +36,10 @@ type table struct {
 	starts []uint16
 }
 
-// A candidate is a rule, with the ops of the first two sources that it needs. Zero stands for any op.
-// Looking at these alone rules out nearly all rules that do not fit.
+// A candidate is a rule, with what it needs of an outline for each order of its first two sources.
 type candidate struct {
-	first, second nir.Op
-	commutes      bool
-	rule          *rule
-}
-
-func (c candidate) admits(first, second nir.Op) bool {
-	return c.admitsInOrder(first, second) || c.commutes && c.admitsInOrder(second, first)
-}
-
-func (c candidate) admitsInOrder(first, second nir.Op) bool {
-	return (c.first == 0 || c.first == first) && (c.second == 0 || c.second == second)
+	inOrder, swapped filter
+	rule             *rule
 }
 
 // rule adds a row.
@@ -62,10 +52,10 @@ func (t *table) rule(name string, pattern, result *term) *rule {
 func (t *table) buildIndex() {
 	t.index = make([]candidate, len(t.rules))
 	for i, r := range t.rules {
-		root := r.pattern
-		t.index[i] = candidate{first: root.srcs[0].op, commutes: root.commutes(), rule: r}
-		if root.op.NumSrcs() > 1 {
-			t.index[i].second = root.srcs[1].op
+		f := filterOf(r.pattern)
+		t.index[i] = candidate{f, f, r}
+		if r.pattern.commutes() {
+			t.index[i].swapped = filter{f.care.swapped(), f.want.swapped()}
 		}
 	}
 	slices.SortStableFunc(t.index, func(c, d candidate) int { return cmp.Compare(c.rule.pattern.op, d.rule.pattern.op) })
