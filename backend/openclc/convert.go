@@ -17,7 +17,19 @@ var conversionClasses = [nir.MaxOps]struct{ from, to class }{
 	nir.B2F: {truth, floating},
 }
 
-var roundingSuffixes = map[nir.Flags]string{nir.RoundEven: "_rte", nir.RoundZero: "_rtz", nir.RoundUp: "_rtp", nir.RoundDown: "_rtn"}
+func roundingSuffix(flags nir.Flags) string {
+	switch flags.Rounding() {
+	case nir.RoundEven:
+		return "_rte"
+	case nir.RoundZero:
+		return "_rtz"
+	case nir.RoundUp:
+		return "_rtp"
+	case nir.RoundDown:
+		return "_rtn"
+	}
+	return ""
+}
 
 func (w *body) convertedType(v nir.Value) ctype {
 	switch to := conversionClasses[v.Op()].to; {
@@ -32,7 +44,7 @@ func (w *body) convertedType(v nir.Value) ctype {
 func (w *body) conversion(t ctype, v nir.Value) expr {
 	op, src := v.Op(), v.Src(0)
 	classes := conversionClasses[op]
-	rounding := roundingSuffixes[v.Flags().Rounding()]
+	rounding := roundingSuffix(v.Flags())
 	switch {
 	case classes.to == unknown:
 		return w.refuseOp(op)

@@ -3,6 +3,7 @@ package openclc
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,7 +117,12 @@ func (f *file) writeKernel(e *nir.Entry, symbol string) {
 	w.writeBody(true)
 }
 
-var typeHint = lazyPattern(`^(char|short|int|long|half|float|double)(2|3|4|8|16)?$`)
+// isTypeHint reports whether a module's string is a type that vec_type_hint takes.
+func isTypeHint(hint string) bool {
+	scalar := strings.TrimRight(hint, digits)
+	return slices.Contains([]string{"char", "short", "int", "long", "half", "float", "double"}, scalar) &&
+		slices.Contains([]string{"", "2", "3", "4", "8", "16"}, hint[len(scalar):])
+}
 
 func (f *file) attributes(e *nir.Entry) string {
 	var lines strings.Builder
@@ -129,7 +135,7 @@ func (f *file) attributes(e *nir.Entry) string {
 	addSize("reqd_work_group_size", e.WorkgroupSize)
 	addSize("work_group_size_hint", e.WorkgroupSizeHint)
 	switch hint := e.VecTypeHint; {
-	case !typeHint().MatchString(hint), strings.HasPrefix(hint, "half") && !f.half, strings.HasPrefix(hint, "double") && !f.has[fp64]:
+	case !isTypeHint(hint), strings.HasPrefix(hint, "half") && !f.half, strings.HasPrefix(hint, "double") && !f.has[fp64]:
 	case strings.HasPrefix(hint, "half"):
 		f.need(fp16)
 		fallthrough

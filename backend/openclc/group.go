@@ -123,7 +123,7 @@ var combiners = [nir.MaxOps]combiner{
 }
 
 // logicalCombiners give the same lowest bit on integers that are 0 or 1.
-var logicalCombiners = map[nir.Op]nir.Op{nir.IAnd: nir.UMin, nir.IOr: nir.UMax, nir.IXor: nir.IAdd}
+var logicalCombiners = [nir.MaxOps]nir.Op{nir.IAnd: nir.UMin, nir.IOr: nir.UMax, nir.IXor: nir.IAdd}
 
 // combine writes reductions and scans.
 func (w *body) combine(v nir.Value) expr {

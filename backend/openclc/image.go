@@ -2,12 +2,27 @@ package openclc
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-var imageName = lazyPattern(`^(image1d(?:_array|_buffer)?|image2d(?:_array)?(?:_msaa)?(?:_depth)?|image3d)_(ro|wo|rw)_t$`)
+var geometries = [...]string{
+	"image1d", "image1d_array", "image1d_buffer", "image3d",
+	"image2d", "image2d_depth", "image2d_msaa", "image2d_msaa_depth",
+	"image2d_array", "image2d_array_depth", "image2d_array_msaa", "image2d_array_msaa_depth",
+}
+
+// splitImageName takes apart the IR's name for an image type, like "image2d_ro_t".
+func splitImageName(name string) (geometry, access string, ok bool) {
+	for _, access := range [...]string{"ro", "wo", "rw"} {
+		if geometry, found := strings.CutSuffix(name, "_"+access+"_t"); found {
+			return geometry, access, slices.Contains(geometries[:], geometry)
+		}
+	}
+	return "", "", false
+}
 
 // spellHandle returns the type of an image or a sampler, from the IR's name for it.
 func (f *file) spellHandle(name string) string {
@@ -15,12 +30,11 @@ func (f *file) spellHandle(name string) string {
 	if name == "sampler_t" {
 		return name
 	}
-	match := imageName().FindStringSubmatch(name)
-	if match == nil {
+	geometry, access, ok := splitImageName(name)
+	if !ok {
 		f.refuse(fmt.Sprintf("the type %q", name))
 		return "int"
 	}
-	geometry, access := match[1], match[2]
 	if strings.Contains(geometry, "_msaa") {
 		f.need(multisampledImages)
 	}

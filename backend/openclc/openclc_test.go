@@ -111,9 +111,9 @@ func kernelsNamed(names []string) *nir.Shader {
 }
 
 var (
-	usableNames = []string{"saxpy", "A", "add", "a_b", "kernel_sin", "Main2"}
+	usableNames = []string{"saxpy", "A", "add", "a_b", "kernel_sin", "Main2", "FFT", "v", "interval"}
 	otherNames  = []string{
-		"", "a.b", "a@b", "sin", "sinf", "kernel", "float4", "get_global_id", "M_PI", "NULL", "__x", "9lives", "v1", "any_float", "image2d_t",
+		"", "a.b", "a@b", "sin", "sinf", "kernel", "float4", "get_global_id", "M_PI", "INTTYPE", "cles_khr_int64", "modff", "modf", "float4x4", "block7", "NULL", "__x", "9lives", "v1", "any_float", "image2d_t",
 		"größe", "x\n#error", "*/", "\"", "end\\", "??/", "\xff\x00", strings.Repeat("long", 100), strings.Repeat("long", 101),
 	}
 )

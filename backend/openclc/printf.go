@@ -43,7 +43,8 @@ func (w *body) printf(v nir.Value, info *printf.Info) expr {
 // plainText returns a part of a format without conversions, with each lone % doubled.
 func plainText(text string) string { return strings.NewReplacer("%%", "%%", "%", "%%").Replace(text) }
 
-var vectorLengths = map[int]string{8: "hh", 16: "h", 32: "hl", 64: "l"}
+// vectorLengths has the length modifier of a vector, by the bits of a lane.
+var vectorLengths = [...]string{8: "hh", 16: "h", 32: "hl", 64: "l"}
 
 // printed returns a call's i'th argument for a conversion, and the length modifier that goes with it.
 func (w *body) printed(call nir.Value, i int, c printf.Conversion, length string) (expr, string) {

@@ -106,7 +106,7 @@ type atomicRule struct {
 	update   string
 }
 
-var atomicRules = map[nir.Atomic]atomicRule{
+var atomicRules = [...]atomicRule{
 	nir.AtomicIAdd: {"add", unsigned, "old + x"},
 	nir.AtomicIMin: {"min", signed, "min(old, x)"},
 	nir.AtomicUMin: {"min", unsigned, "min(old, x)"},
@@ -168,10 +168,7 @@ func (a atomic) write() expr {
 	case op == nir.DerefAtomicStore:
 		return a.update(atomicRules[nir.AtomicXchg], a.number(unsigned, v.Src(1)))
 	}
-	rule, known := atomicRules[v.Atomic()]
-	if !known {
-		return a.refuseOp(v.Op())
-	}
+	rule := atomicRules[v.Atomic()]
 	return a.update(rule, a.number(rule.operands, v.Src(1)))
 }
 
