@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/backend/openclc"
 	"github.com/spv2nir/spv2nir/internal/spvtest"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
@@ -139,7 +140,8 @@ func editInstruction(insts [][]uint32, kind byte, at, operand, argument int) [][
 
 var smallLimits = nir.Limits{VariableBytes: 1 << 20, ConstantBytes: 1 << 20, Instructions: 1 << 16}
 
-// survive checks that a module is refused cleanly, or else validates, lowers and runs within limits.
+// survive checks that a module is refused cleanly, or else within limits validates, lowers, runs
+// and is written as OpenCL C.
 func survive(t *testing.T, module []byte) (accepted bool) {
 	t.Helper()
 	ok := func(err error) bool {
@@ -167,12 +169,17 @@ func survive(t *testing.T, module []byte) (accepted bool) {
 		lowered.Target.Lower = nir.LowerWideVectors | nir.LowerSmallBits | nir.LowerInt64 | nir.LowerConversions | nir.LowerWorkItems
 	}
 	names := program.Kernels()
-	for _, options := range []spv2nir.Options{plain, lowered} {
+	gpu := spv2nir.Options{Preset: "gpu", Target: lowered.Target, Validate: true, Jobs: 1}
+	for _, options := range []spv2nir.Options{plain, lowered, gpu} {
 		for _, name := range names[:min(len(names), 2)] {
 			if kernel, err := program.Compile(t.Context(), name, options); ok(err) {
 				ok(runWithZeros(t.Context(), kernel))
 			}
 		}
+	}
+	for _, device := range []openclc.Device{openclc.DeviceFor(nir.Target{}), {Features: []string{"__opencl_c_int64", "__opencl_c_images"}}} {
+		_, err := openclc.Compile(t.Context(), program, nil, openclc.Options{Device: device, Limits: smallLimits, Jobs: 1})
+		ok(err)
 	}
 	return true
 }
