@@ -8,9 +8,6 @@ import (
 // The arithmetic and bit instructions that take more than one op.
 
 func (t *translator) opDot(in spirv.Dot) {
-	if t.fromLLVMBackEnd() && t.resultType().kind == typeInt {
-		panic(invalidf("LLVM's back end has written a dot product of integers as one of floats, and lost their signs"))
-	}
 	t.applyFlags()
 	x, y := widenBFloat(t.b, t.operand(in.Vector1())), widenBFloat(t.b, t.operand(in.Vector2()))
 	checkClass(x.typ, nir.ClassFloat)

@@ -100,3 +100,25 @@ func (s *scope) byteOffsetChain(in spirv.Inst) (sum address, ok bool) {
 	sum.addend += int64(s.constUint(ids[2])) << unused >> unused
 	return sum, sum.variable != nil
 }
+
+// barrierScope returns the scope whose work-items wait at a barrier. For a work_group_barrier that
+// leaves local memory alone, the back end writes the memory scope there too. Where that is no scope
+// in which work-items can wait, the work-group is meant.
+func (t *translator) barrierScope(in spirv.ControlBarrier) nir.Scope {
+	if t.fromLLVMBackEnd() && in.Execution() == in.Memory() && t.executionScope(in.Execution()) != nir.ScopeSubgroup {
+		return nir.ScopeWorkgroup
+	}
+	return t.groupScope(in.Execution())
+}
+
+// blameBackEnd gives the true cause for a refused product of floats that has an integer result. Without
+// SPV_KHR_integer_dot_product, that is how the back end writes OpenCL C's dot products of bytes.
+func (s *scope) blameBackEnd(e *Error) {
+	if !s.fromLLVMBackEnd() || e.Op != spirv.OpDot && e.Op != spirv.OpFMul {
+		return
+	}
+	slot := s.slots.get(s.inst(uint32(e.Offset)).ResultType())
+	if slot != 0 && s.globals[slot-1].kind == globalType && s.globals[slot-1].typ.kind == typeInt {
+		e.Message = "LLVM's back end has written a dot product of integers as one of floats, and lost their signs"
+	}
+}

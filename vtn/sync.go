@@ -93,7 +93,7 @@ func (t *translator) barrier(scope nir.Scope, o ordering) {
 }
 
 func (t *translator) opControlBarrier(in spirv.ControlBarrier) {
-	t.barrier(t.groupScope(in.Execution()), t.ordering(in.Memory(), in.Semantics()))
+	t.barrier(t.barrierScope(in), t.ordering(in.Memory(), in.Semantics()))
 }
 
 func (t *translator) opMemoryBarrier(in spirv.MemoryBarrier) {

@@ -98,6 +98,7 @@ func (t *translator) build(j job) (err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			e := t.refusal(recovered, t.at)
+			t.blameBackEnd(e)
 			e.Func = t.functionName()
 			e.Pos = t.pos
 			err = e
