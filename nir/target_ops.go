@@ -120,29 +120,33 @@ func (op Op) onlyMoves() bool {
 	return op == Mov || op == Vec || op == Pack64 || op == Unpack64Low || op == Unpack64High
 }
 
-// DataShapes describes the data of an op that is no ALU op: what it stores or, if it stores nothing,
-// its result. It returns the bit sizes and the most lanes that the op allows, and nothing if there is no data.
-func (op Op) DataShapes(pointerBits int) (bits []int, maxLanes int) {
-	data := ops[op].result
+// DataSizes lists the bit sizes that the data of an op that is no ALU op can have: what it stores or,
+// if it stores nothing, its result. It is empty if there is no data.
+func (op Op) DataSizes(pointerBits int) []int {
+	if op.data().bits == addressSized {
+		return []int{pointerBits}
+	}
+	return op.data().sizes()
+}
+
+// DataLanes returns the most lanes that the data of [Op.DataSizes] can have, or 0 if there is none.
+func (op Op) DataLanes() int {
+	data := op.data()
+	if data.class != 0 && (data.lanes == same || data.lanes == free) {
+		return MaxLanes
+	}
+	return int(data.lanes)
+}
+
+func (op Op) data() operand {
 	if i, ok := op.StoredSrc(); ok {
-		data = ops[op].src(i)
+		return ops[op].src(i)
 	}
-	switch {
-	case data.class == 0:
-		return nil, 0
-	case data.bits == addressSized:
-		bits = []int{pointerBits}
-	default:
-		bits = data.sizes()
-	}
-	if data.lanes == same || data.lanes == free {
-		return bits, MaxLanes
-	}
-	return bits, int(data.lanes)
+	return ops[op].result
 }
 
 // Has reports whether some instruction with an op that is no ALU op needs no feature that the target lacks.
-// The size is that of its data: see [Op.DataShapes].
+// The size is that of its data: see [Op.DataSizes].
 func (t *Target) Has(op Op, bits int) bool {
 	const groups = FeatureSubgroups | FeatureWorkgroupCollectives
 	switch {

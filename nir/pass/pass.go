@@ -140,3 +140,8 @@ func (o *Options) find(name string) (*Pass, error) {
 	}
 	return nil, fmt.Errorf("%w: unknown pass %q%s", nir.ErrInvalid, name, diag.Hint(name, append(namesOf(o.Custom), Names()...)))
 }
+
+// replacesPasses reports whether a custom pass has the name of a built-in one.
+func (o *Options) replacesPasses() bool {
+	return slices.ContainsFunc(o.Custom, func(p Pass) bool { return slices.Contains(Names(), p.Name) })
+}

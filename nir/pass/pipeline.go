@@ -9,6 +9,7 @@ import (
 
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/lower"
 )
 
 // A pipeline is a list of passes, some of which run only if there is a reason.
@@ -42,7 +43,14 @@ func (r reason) holdsForAny(j *job.Job) bool {
 }
 
 // Run applies the named passes in order. If a name is unknown it applies none.
+//
+// No built-in pass brings back what the target lacks. Those that choose what to build consult
+// [nir.Target.Computes]. If one has no choice, like "link" or "structurize", then each of the target's
+// lowerings that had nothing to do before it and has work afterwards runs again.
 func Run(ctx context.Context, s *nir.Shader, o Options, names ...string) error {
+	if lower.Asked(&o.Target) != 0 {
+		return runKeepingLowered(ctx, s, o, names)
+	}
 	return always(names...).run(ctx, s, o)
 }
 
@@ -66,6 +74,9 @@ func (p pipeline) run(ctx context.Context, s *nir.Shader, o Options) (err error)
 	s.FlushDenormals = s.FlushDenormals || o.Target.FlushDenormals
 	j := job.New(job.Settings{Ctx: ctx, Shader: s, Target: o.Target, Limits: o.Limits, Workers: o.Jobs})
 	defer j.Release()
+	if err := lower.CheckOps(j); err != nil {
+		return err
+	}
 	for len(tasks) > 0 {
 		stage := o.firstStage(tasks)
 		if err := o.apply(j, stage); err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/spv2nir/spv2nir/internal/diag"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass/internal/job"
+	"github.com/spv2nir/spv2nir/nir/pass/internal/lower"
 )
 
 // This file states the order of the passes.
@@ -16,6 +17,8 @@ func selfContained(inliner string) pipeline {
 	return sequence(
 		always("link"),
 		when(hasPrintf, "remove-unused", "printf"), // while the functions are still small
+		when(wantsScalarBuiltins, "scalarize-builtins"),
+		when(makesPromises, "fold-promises"),
 		always(inliner, "remove-unused", "optimize", "remove-unused"),
 	)
 }
@@ -47,16 +50,31 @@ var gpu = sequence(
 	when(hasLocals, "explicit-io"), // past its budget, the structurizer passes values through memory
 	when(limitsAccesses, "legalize-accesses"),
 	askedLowerings(),
-	always("scalarize", "fuse", "dce", "sink"),
+	always("scalarize", "fuse"),
+	when(keepsVectors, "scalarize"), // as it may keep the parts of a fused op, but not the whole
+	always("dce", "sink"),
+	when(statesRegisters, "rematerialize"),
 )
 
 func hasPrintf(j *job.Job) bool { return len(j.Shader.Printfs) > 0 }
 
-func asksForAny(j *job.Job) bool { return j.Target.Lower != 0 }
+func asksForAny(j *job.Job) bool { return j.Target.Lower != 0 || lowersOps(j) }
+
+func lowersOps(j *job.Job) bool { return j.Target.LowerOps != nir.OpSet{} }
+
+func keepsVectors(j *job.Job) bool { return j.Target.VectorOps != nir.VectorOps{} }
+
+func wantsScalarBuiltins(j *job.Job) bool { return j.Target.ScalarBuiltins }
+
+func makesPromises(j *job.Job) bool { return j.Target.UniformWorkgroups || j.Target.NoGlobalOffset }
+
+func statesRegisters(j *job.Job) bool { return j.Target.Registers != 0 }
 
 func limitsAccesses(j *job.Job) bool { return j.Target.Memory != nir.MemoryLimits{} }
 
-func lowersIntegers(j *job.Job) bool { return j.Target.Lower&(nir.LowerInt64|nir.LowerSmallBits) != 0 }
+func lowersIntegers(j *job.Job) bool {
+	return j.Target.Lower&(nir.LowerInt64|nir.LowerSmallBits) != 0 || lowersOps(j)
+}
 
 func hasLoops(j *job.Job) bool { return j.Loops().Len() > 0 }
 
@@ -64,7 +82,7 @@ func hasLocals(j *job.Job) bool { return len(j.Func().Locals()) > 0 }
 
 func askedLowerings() (p pipeline) {
 	for _, l := range lowerings {
-		p = append(p, step{l.Name, func(j *job.Job) bool { return j.Target.Lower&l.asked != 0 }})
+		p = append(p, step{l.Name, func(j *job.Job) bool { return lower.Stated(&j.Target)&l.asked != 0 }})
 	}
 	return p
 }
@@ -115,8 +133,12 @@ func (p Preset) Target(t nir.Target) nir.Target {
 	return t
 }
 
-// Run does what [Lower] does, and goes on to the preset's form.
+// Run does what [Lower] does, and goes on to the preset's form. It ends by checking the [Contract],
+// unless a custom pass has taken the place of a built-in one.
 func (p Preset) Run(ctx context.Context, s *nir.Shader, o Options) error {
 	o.Target = p.Target(o.Target)
-	return p.pipeline.run(ctx, s, o)
+	if err := p.pipeline.run(ctx, s, o); err != nil || o.replacesPasses() {
+		return err
+	}
+	return p.Contract(o, s.PointerBits).Check(s)
 }

@@ -44,6 +44,8 @@ var linking = []Pass{
 	row("inline-combined", onShader(link.InlineCombined), 0, "inlines, and combines a function that has several callers once for all").needing(SSA),
 	row("remove-unused", onShader(link.RemoveUnused), anyForm, "deletes the functions, variables and printf formats that nothing needs"),
 	row("printf", onShader(lower.Printf), Scalar, "turns each printf into writes to the buffer, or into -1 if the target has none"),
+	row("scalarize-builtins", onShader(lower.ScalarizeBuiltins), Scalar|Structured, "turns a call of an undefined math function on vectors into a call for each lane"),
+	row("fold-promises", onShader(lower.FoldPromises), Explicit|Structured, "folds the built-ins that the target's promises about ranges decide"),
 	row("check-features", onShader(lower.CheckFeatures), anyForm, "refuses a kernel that reaches something that the target lacks"),
 }
 
@@ -118,6 +120,7 @@ var lowerings = []struct {
 	{nir.LowerSmallBits, row("lower-small-bits", onShader(lower.SmallBits), Explicit|Scalar, "does arithmetic on 8 and 16 bits in 32")},
 	{nir.LowerWideVectors, row("lower-wide-vectors", onShader(lower.WideVectors), anyForm, "splits vectors of more than four lanes")},
 	{nir.LowerInt64, row("lower-int64", onShader(lower.Int64), Explicit|Scalar, "does arithmetic on 64-bit integers in halves")},
+	{lower.SingleOps, row("lower-ops", onShader(lower.Ops), anyForm, "expresses the single ops that the target lacks by others")},
 }
 
 func loweringPasses() (passes []Pass) {
@@ -142,7 +145,7 @@ func thenLowerings(run func(*job.Job) error) action {
 			return err
 		}
 		for _, l := range lowerings {
-			if j.Target.Lower&l.asked == 0 {
+			if lower.Asked(&j.Target)&l.asked == 0 {
 				continue
 			}
 			if err := l.run(j, o); err != nil {

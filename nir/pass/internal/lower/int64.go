@@ -12,7 +12,7 @@ func Int64(j *job.Job) error {
 		r.switches(func(bits int) bool { return bits == 64 }, numberCases)
 		r.each(func(v nir.Value) bool { return isQualifiedConversion(v) && isInt64Arithmetic(v) }, plainConversion)
 		r.each(func(v nir.Value) bool { return isFused(v) && isInt64Arithmetic(v) }, splitFused)
-		r.each(isInt64Arithmetic, onHalves)
+		r.each(isInt64Arithmetic, func(b *nir.Builder, v nir.Value) nir.Value { return onHalves(b, v, j.Shader.FloatMode()) })
 	})
 }
 
@@ -30,11 +30,11 @@ func numberCases(b *nir.Builder, x nir.Value, cases []nir.Case) nir.Value {
 	return number
 }
 
-func onHalves(b *nir.Builder, v nir.Value) nir.Value {
+func onHalves(b *nir.Builder, v nir.Value, mode nir.FloatMode) nir.Value {
 	l, op := longs{b}, v.Op()
 	switch rule := longRules[op]; {
 	case op.IsConversion():
-		return l.convert(op, v.Src(0), v.Bits())
+		return l.convert(op, v.Src(0), v.Bits(), mode)
 	case op == nir.BCSel:
 		return l.pack(l.choose(v.Src(0), l.unpack(v.Src(1)), l.unpack(v.Src(2))))
 	case rule.unary != nil:
@@ -110,12 +110,14 @@ var longRules = [nir.MaxOps]longRule{
 }
 
 // convert takes a conversion that neither saturates nor has a rounding mode.
-func (l longs) convert(op nir.Op, x nir.Value, bits int) nir.Value {
+func (l longs) convert(op nir.Op, x nir.Value, bits int, mode nir.FloatMode) nir.Value {
 	switch {
 	case op == nir.B2I:
 		return l.pack(l.truth(x))
 	case op.SrcClass(0) == nir.ClassFloat:
 		return l.pack(l.fromFloat(l.F2F(x, max(32, x.Bits())), givesSigned(op)))
+	case op.ResultClass() == nir.ClassFloat && bits == 64 && mode.RoundsToZero(64):
+		return l.toNearestDouble(l.unpack(x), readsSigned(op))
 	case op.ResultClass() == nir.ClassFloat && bits == 64:
 		return l.toDouble(op, l.unpack(x))
 	case op.ResultClass() == nir.ClassFloat: // an integer that a float cannot hold is far beyond the halves
@@ -149,6 +151,26 @@ func (l longs) fromFloat(x nir.Value, signed bool) long {
 // toDouble rounds once, in the addition.
 func (l longs) toDouble(op nir.Op, x long) nir.Value {
 	return l.FAdd(l.FMul(l.Convert(op, x.high, 64, 0), l.ImmFloat(64, 0x1p32)), l.U2F(x.low, 64))
+}
+
+// toNearestDouble rounds in integers, so that each addition is exact and the float mode has no say.
+func (l longs) toNearestDouble(x long, signed bool) nir.Value {
+	const mostExcess = 64 - 53
+	magnitude, one := x, l.Imm32(1)
+	if signed {
+		magnitude = l.abs(x)
+	}
+	excess := l.USubSat(l.Imm32(mostExcess), l.UClz(magnitude.high))
+	lastPlace := l.IShl(one, excess)
+	dropped := l.IAnd(magnitude.low, l.ISub(lastPlace, one))
+	isOdd := l.IAnd(l.UShr(magnitude.low, excess), one)
+	goesUp := l.ULt(lastPlace, l.IAdd(l.IAdd(dropped, dropped), isOdd))
+	kept := l.toDouble(nir.U2F, long{l.ISub(magnitude.low, dropped), magnitude.high})
+	result := l.FAdd(kept, l.U2F(l.BCSel(goesUp, lastPlace, l.Imm32(0)), 64))
+	if signed {
+		return l.BCSel(l.isNegative(x), l.FNeg(result), result)
+	}
+	return result
 }
 
 // toFloat converts the leading 32 bits, the last of them set if any that follow are.

@@ -2,7 +2,8 @@ package lower
 
 import "github.com/spv2nir/spv2nir/nir"
 
-// A long is a 64-bit integer, or a vector of them, as its 32-bit halves.
+// A long is a 64-bit integer, or a vector of them, as its 32-bit halves. Choosing, adding,
+// subtracting and comparing also work on halves of 64 bits.
 type long struct{ low, high nir.Value }
 
 // longs builds arithmetic on them.

@@ -7,15 +7,16 @@ import (
 
 // Scalarize splits ALU instructions, phis, constants and undefined values into one for each lane.
 // Vectors remain where other instructions take or give them, gathered by [nir.Vec] or [nir.Mov].
+// The ops of [nir.Target.VectorOps] are split only into pieces as wide as that allows.
 func Scalarize(j *job.Job) error {
-	return rewriteAll(j, func(r *rewriter) { (&narrower{width: 1}).run(r) })
+	return rewriteAll(j, func(r *rewriter) { (&narrower{vectors: j.Target.VectorOps}).run(r) })
 }
 
-// A narrower splits instructions into pieces of at most width lanes. Each becomes a vec of its
+// A narrower splits instructions into pieces with no more lanes than its vectors have. Each becomes a vec of its
 // pieces. ALU instructions and phis then look through that vec, so that mostly it goes unused.
 type narrower struct {
 	nir.Builder
-	width      int
+	vectors    nir.VectorOps
 	intrinsics bool // loads, stores and group operations are split too
 
 	phis []phiPiece
@@ -53,9 +54,19 @@ func (n *narrower) run(r *rewriter) {
 	n.removeUnusedVectors(f)
 }
 
+// width returns the most lanes that v may have.
+func (n *narrower) width(v nir.Value) int {
+	if computes(v.Op()) {
+		return n.vectors.Lanes(v.Op(), max(v.Src(0).Bits(), v.Bits()))
+	}
+	return n.vectors.Widest(v.Bits())
+}
+
+func (n *narrower) isWide(v nir.Value) bool { return v.Lanes() > 1 && v.Lanes() > n.width(v) }
+
 func (n *narrower) meetsWideValue(f *nir.Func) bool {
 	for v := range f.Values() {
-		if v.Lanes() > n.width {
+		if n.isWide(v) {
 			return true
 		}
 	}
@@ -66,9 +77,9 @@ func (n *narrower) split(v nir.Value) {
 	switch op := v.Op(); {
 	case op.IsIntrinsic() && n.intrinsics:
 		n.splitIntrinsic(v)
-	case movesLanes(op) || op.IsALU() && v.Lanes() <= n.width:
+	case movesLanes(op) || op.IsALU() && !n.isWide(v):
 		n.lookThroughSources(v)
-	case v.Lanes() <= n.width:
+	case !n.isWide(v):
 	case op.IsALU():
 		n.replace(v, func(start, end int) nir.Value { return n.alu(v.Slice(start, end)) })
 	case op == nir.Const:
@@ -78,15 +89,15 @@ func (n *narrower) split(v nir.Value) {
 	}
 }
 
-func (n *narrower) pieces(lanes int, piece lanePiece) (parts []nir.Value) {
-	for start := 0; start < lanes; start += n.width {
-		parts = append(parts, piece(start, min(start+n.width, lanes)))
+func pieces(lanes, width int, piece lanePiece) (parts []nir.Value) {
+	for start := 0; start < lanes; start += width {
+		parts = append(parts, piece(start, min(start+width, lanes)))
 	}
 	return parts
 }
 
 func (n *narrower) replace(v nir.Value, piece lanePiece) {
-	v.ReplaceWith(n.Vec(n.pieces(v.Lanes(), piece)...))
+	v.ReplaceWith(n.Vec(pieces(v.Lanes(), n.width(v), piece)...))
 }
 
 // alu builds just the lanes that a view of an ALU instruction shows.
@@ -110,7 +121,7 @@ func movesLanes(op nir.Op) bool { return op == nir.Vec || op == nir.Mov }
 
 // isGathered reports whether x shows lanes of a vec or mov that is too wide.
 func (n *narrower) isGathered(x nir.Value) bool {
-	return movesLanes(x.Op()) && x.Def().Lanes() > n.width
+	return movesLanes(x.Op()) && n.isWide(x.Def())
 }
 
 // gather returns the lanes of x from where a wide vec or mov has them. That has been looked through in its turn.
@@ -140,11 +151,11 @@ func (n *narrower) lookThroughSources(v nir.Value) {
 func (n *narrower) splitPhis(block nir.Block) {
 	body := nir.AtStart(block)
 	for v := range block.Phis() {
-		if v.Lanes() <= n.width {
+		if !n.isWide(v) {
 			continue
 		}
 		incoming := v.AppendIncoming(nil)
-		parts := n.pieces(v.Lanes(), func(start, end int) nir.Value {
+		parts := pieces(v.Lanes(), n.width(v), func(start, end int) nir.Value {
 			phi := nir.Before(v).Phi(nir.ShapeOf(v.Bits(), end-start))
 			n.phis = append(n.phis, phiPiece{phi, start, incoming})
 			return phi

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/spv2nir/spv2nir/internal/numeric"
 	"github.com/spv2nir/spv2nir/nir"
@@ -13,23 +14,38 @@ import (
 // more than four lanes into pieces of up to four. Wide values remain only as the arguments and
 // results of calls, and of intrinsics whose meaning depends on the width.
 func WideVectors(j *job.Job) error {
-	return rewriteAll(j, func(r *rewriter) { (&narrower{width: 4, intrinsics: true}).run(r) })
+	return rewriteAll(j, func(r *rewriter) { (&narrower{vectors: narrowVectors(), intrinsics: true}).run(r) })
+}
+
+const narrowLanes = 4
+
+var narrowVectors = sync.OnceValue(func() (vectors nir.VectorOps) {
+	for op := range nir.Ops() {
+		if op.IsALU() {
+			vectors = vectors.With(narrowLanes, op)
+		}
+	}
+	return vectors
+})
+
+func isSplitWhenWide(op nir.Op) bool {
+	return computes(op) || op == nir.Phi || op == nir.Const || op == nir.Undef || op.IsLoad() || op.IsStore() || isLanewiseGroupOp(op)
 }
 
 func (n *narrower) splitIntrinsic(v nir.Value) {
 	switch op := v.Op(); {
-	case op.IsLoad() && v.Lanes() > n.width:
+	case op.IsLoad() && v.Lanes() > narrowLanes:
 		n.replace(v, func(start, end int) nir.Value {
 			return n.access(v, start, nir.ShapeOf(v.Bits(), end-start), nir.Value{})
 		})
-	case op.IsStore() && v.Src(v.NumSrcs()-1).Lanes() > n.width:
+	case op.IsStore() && v.Src(v.NumSrcs()-1).Lanes() > narrowLanes:
 		value := v.Src(v.NumSrcs() - 1)
-		n.pieces(value.Lanes(), func(start, end int) nir.Value {
+		pieces(value.Lanes(), narrowLanes, func(start, end int) nir.Value {
 			part := n.gather(value.Slice(start, end))
 			return n.access(v, start, part.Shape(), part)
 		})
 		v.Remove()
-	case isLanewiseGroupOp(op) && v.Lanes() > n.width:
+	case isLanewiseGroupOp(op) && v.Lanes() > narrowLanes:
 		n.replace(v, func(start, end int) nir.Value {
 			srcs := []nir.Value{n.gather(v.Src(0).Slice(start, end))}
 			for i := 1; i < v.NumSrcs(); i++ {

@@ -13,7 +13,7 @@ import (
 func WorkItems(j *job.Job) error {
 	return rewriteAll(j, func(r *rewriter) {
 		r.each(func(v nir.Value) bool { return derivedBuiltins[v.Op()] != nil }, func(b *nir.Builder, v nir.Value) nir.Value {
-			return b.U2U(derivedBuiltins[v.Op()](workItem{b, max(v.Bits(), j.Shader.PointerBits)}), v.Bits())
+			return b.U2U(derivedBuiltins[v.Op()](workItem{b, &j.Target, max(v.Bits(), j.Shader.PointerBits)}), v.Bits())
 		})
 		r.each(isWideRegister, func(b *nir.Builder, v nir.Value) nir.Value {
 			return b.U2U(b.Rebuild(v, nir.ShapeOf(32, 3)), v.Bits())
@@ -22,12 +22,16 @@ func WorkItems(j *job.Job) error {
 }
 
 // isWideRegister reports whether v reads at another size what hardware holds in 32 bits.
-func isWideRegister(v nir.Value) bool {
-	switch v.Op() {
-	case nir.LoadLocalID, nir.LoadWorkgroupID, nir.LoadNumWorkgroups, nir.LoadEnqueuedWorkgroupSize:
-		return v.Bits() != 32
-	}
-	return false
+func isWideRegister(v nir.Value) bool { return IsRegister(v.Op()) && v.Bits() != 32 }
+
+// IsRegister reports whether op is a built-in that [WorkItems] leaves only on 32 bits.
+func IsRegister(op nir.Op) bool {
+	return op == nir.LoadLocalID || op == nir.LoadWorkgroupID || op == nir.LoadNumWorkgroups || op == nir.LoadEnqueuedWorkgroupSize
+}
+
+// RemovesBuiltin reports whether op is gone once [FoldPromises] and [WorkItems] have run.
+func RemovesBuiltin(t *nir.Target, op nir.Op) bool {
+	return derivedBuiltins[op] != nil || isPromised(t, op)
 }
 
 var derivedBuiltins = [nir.MaxOps]func(workItem) nir.Value{
@@ -43,7 +47,8 @@ var derivedBuiltins = [nir.MaxOps]func(workItem) nir.Value{
 // A workItem builds the derived built-ins. Those within a work-group have 32 bits.
 type workItem struct {
 	*nir.Builder
-	bits int // of places in the whole range
+	target *nir.Target
+	bits   int // of places in the whole range
 }
 
 // groupStart is the place of the work-group's first work-item, without the offset.
@@ -53,7 +58,12 @@ func (w workItem) groupStart() nir.Value {
 
 func (w workItem) place() nir.Value { return w.IAdd(w.groupStart(), w.U2U(w.LoadLocalID(32), w.bits)) }
 
-func (w workItem) globalID() nir.Value { return w.IAdd(w.place(), w.LoadGlobalOffset(w.bits)) }
+func (w workItem) globalID() nir.Value {
+	if w.target.NoGlobalOffset {
+		return w.place()
+	}
+	return w.IAdd(w.place(), w.LoadGlobalOffset(w.bits))
+}
 
 func (w workItem) globalIndex() nir.Value { return w.linear(w.place(), w.LoadGlobalSize(w.bits)) }
 
@@ -66,6 +76,9 @@ func (w workItem) linear(id, size nir.Value) nir.Value {
 
 // groupSize is cut short at the edge of a range that is no multiple of it.
 func (w workItem) groupSize() nir.Value {
+	if w.target.UniformWorkgroups {
+		return w.LoadEnqueuedWorkgroupSize(32)
+	}
 	left := w.ISub(w.LoadGlobalSize(w.bits), w.groupStart())
 	return w.U2U(w.UMin(left, w.U2U(w.LoadEnqueuedWorkgroupSize(32), w.bits)), 32)
 }
