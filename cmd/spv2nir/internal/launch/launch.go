@@ -1,5 +1,5 @@
 // Package launch reads launch files, runs them on the executor and prints the results.
-// docs/launch-files.md states the formats.
+// docs/executor.md states the formats.
 package launch
 
 // A Launch is one run of a kernel. Running it changes the contents of its arguments.
