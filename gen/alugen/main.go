@@ -103,8 +103,11 @@ func floatLoops(g *jen.Group, op optable.Op) {
 
 func floatLoop(op optable.Op, format string) jen.Code {
 	eval, encode := op.Eval(), "to"+format
-	if op.Name == "FFma" && (format == "Single" || format == "Flushed") {
-		eval += "Single" // Go has no fma for float32
+	if op.Name == "FFma" && format == "Single" { // it is too long for the compiler to inline
+		return jen.Id("ffmaSingles").Call(jen.Id("dst"), jen.Id("x"), jen.Id("y"), jen.Id("z"), jen.Id("b").Dot("Items"))
+	}
+	if op.Name == "FFma" && format == "Flushed" {
+		eval += "Single"
 	}
 	if op.Result.Class == optable.Bool {
 		encode = "truth"

@@ -42,16 +42,26 @@ func frcp[F float](x F) F    { return 1 / x }
 
 func ffma(x, y, z float64) float64 { return math.FMA(x, y, z) }
 
-// ffmaSingle is ffma for 32 bits. The product is exact as a float64, but the sum is rounded, and
-// that misleads the second rounding if it lands on a tie, or among the denormals.
-func ffmaSingle(x, y, z float32) float32 {
-	const dropped, tie = 1<<29 - 1, 1 << 28
-	product := float64(float64(x) * float64(y))
-	sum := product + float64(z)
-	if math.Float64bits(sum)&dropped == tie || math.Abs(sum) < 0x1p-126 {
-		return float32(sumToOdd(product, float64(z)))
+// ffmaSingles is ffma for a batch of 32-bit floats, which Go lacks. The product is exact as a
+// float64, but the sum is rounded, and that misleads the second rounding if it lands on a tie, or
+// among the denormals.
+func ffmaSingles(dst, xs, ys, zs []uint64, items []uint16) {
+	const dropped, tie, leastNormal = 1<<29 - 1, 1 << 28, (1023 - 126) << 52
+	xs, ys, zs = xs[:len(dst)], ys[:len(dst)], zs[:len(dst)]
+	for _, i := range items {
+		product := float64(fromSingle(xs[i])) * float64(fromSingle(ys[i]))
+		addend := float64(fromSingle(zs[i]))
+		sum := product + addend
+		if bits := math.Float64bits(sum); bits&dropped == tie || bits<<1 < leastNormal<<1 {
+			sum = sumToOdd(product, addend)
+		}
+		dst[i] = toSingle(float32(sum))
 	}
-	return float32(sum)
+}
+
+// ffmaSingle is [ffmaSingles] for one lane.
+func ffmaSingle(x, y, z float32) float32 {
+	return float32(sumToOdd(float64(x)*float64(y), float64(z)))
 }
 
 // sumToOdd adds, and if the sum is inexact picks the neighbour whose last bit is set.

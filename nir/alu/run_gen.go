@@ -928,9 +928,7 @@ func (f Func) runFFma(b *Batch) {
 			dst[i] = toFlushed(ffmaSingle(fromFlushed(x[i]), fromFlushed(y[i]), fromFlushed(z[i])))
 		}
 	default:
-		for _, i := range b.Items {
-			dst[i] = toSingle(ffmaSingle(fromSingle(x[i]), fromSingle(y[i]), fromSingle(z[i])))
-		}
+		ffmaSingles(dst, x, y, z, b.Items)
 	}
 }
 

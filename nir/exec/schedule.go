@@ -150,7 +150,11 @@ func (w *worker) join(a, b items) items {
 func (w *worker) split(on items, col []uint64, key uint64) (equal, rest items) {
 	rest = w.newList()[:len(on)]
 	n := 0
-	for at, i := range on { // without a branch, which would be mispredicted
+	for n < len(on) && col[on[n]] == key { // these stay where they are, and often they are all
+		n++
+	}
+	for at := n; at < len(on); at++ { // without a branch, which would be mispredicted
+		i := on[at]
 		on[n], rest[at-n] = i, i
 		if col[i] == key {
 			n++

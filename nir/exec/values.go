@@ -37,11 +37,8 @@ func (d *decoder) lanewise(v nir.Value, compute alu.Func) {
 		for i, src := range v.Srcs() {
 			srcs[i] = d.lane(src, lane)
 		}
-		x := srcs[0]
-		y := srcs[1]
-		z := srcs[2]
 		d.emit(func(w *worker, on items) error {
-			compute.Run(&alu.Batch{Dst: w.col(dst), X: w.col(x), Y: w.col(y), Z: w.col(z), Items: on})
+			compute.Run(&alu.Batch{Dst: w.col(dst), X: w.col(srcs[0]), Y: w.col(srcs[1]), Z: w.col(srcs[2]), Items: on})
 			return nil
 		})
 	}
