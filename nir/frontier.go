@@ -25,7 +25,8 @@ type frontierEdge struct {
 	key    int32
 }
 
-func (fs *frontiers) compute(flow *Flow) {
+// compute leaves out the edges to blocks for which isIgnored returns true.
+func (fs *frontiers) compute(flow *Flow, isIgnored func(Block) bool) {
 	fs.scratch = zeroed(fs.scratch, flow.Len()+flow.f.BlockBound())
 	preorder, keys := fs.scratch[:flow.Len()], fs.scratch[flow.Len():]
 	for b := range flow.Order() {
@@ -38,7 +39,7 @@ func (fs *frontiers) compute(flow *Flow) {
 	for number, id := range preorder {
 		fs.firstEdge = append(fs.firstEdge, int32(len(fs.edges)))
 		for _, target := range flow.f.Block(int(id)).targets() {
-			if keys[target] < int32(number) {
+			if keys[target] < int32(number) && !isIgnored(Block{flow.f, target}) {
 				fs.edges = append(fs.edges, frontierEdge{target, keys[target]})
 				keys[target] = int32(number)
 			}
@@ -57,28 +58,29 @@ func (fs *frontiers) compute(flow *Flow) {
 }
 
 // take adds to taken the edges that lead to the frontier of a block, unless they are there already.
-func (fs *frontiers) take(block span) {
+// It stops once taken has more than most.
+func (fs *frontiers) take(block span, most int) {
 	low := len(fs.edges) + int(fs.firstEdge[block.start])
 	high := len(fs.edges) + int(fs.firstEdge[block.end])
 	for ; low < high; low, high = (low+1)/2, high/2 {
 		if low%2 == 1 {
-			fs.takeBelow(low, block.start)
+			fs.takeBelow(low, block.start, most)
 		}
 		if high%2 == 1 {
-			fs.takeBelow(high-1, block.start)
+			fs.takeBelow(high-1, block.start, most)
 		}
 	}
 }
 
-func (fs *frontiers) takeBelow(node int, limit int32) {
+func (fs *frontiers) takeBelow(node int, limit int32, most int) {
 	switch n := len(fs.edges); {
-	case fs.least[node] >= limit:
+	case fs.least[node] >= limit || len(fs.taken) > most:
 	case node >= n:
 		fs.taken = append(fs.taken, int32(node-n))
 		fs.least[node] = math.MaxInt32
 	default:
-		fs.takeBelow(2*node, limit)
-		fs.takeBelow(2*node+1, limit)
+		fs.takeBelow(2*node, limit, most)
+		fs.takeBelow(2*node+1, limit, most)
 		fs.least[node] = min(fs.least[2*node], fs.least[2*node+1])
 	}
 }

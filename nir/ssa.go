@@ -102,7 +102,7 @@ func (s *SSA) Afford(sources, accesses int) bool {
 // If the budget does not suffice it reports false, and the variable must stay in memory.
 func (s *SSA) PlacePhis(region Block, uses int) bool {
 	if !s.hasFrontiers {
-		s.frontiers.compute(s.flow)
+		s.frontiers.compute(s.flow, func(b Block) bool { return s.ForwardOnly && s.isHeader(b) })
 		s.hasFrontiers = true
 	}
 	s.allowance = costPerAccess * (len(s.definitions) + uses)
@@ -127,11 +127,11 @@ func (s *SSA) findJoins(region span, limit int) bool {
 	sources := 0
 	for next := 0; next < len(s.definitions); next++ {
 		seen := len(fs.taken)
-		fs.take(s.flow.span(s.definitions[next].block))
+		fs.take(s.flow.span(s.definitions[next].block), limit)
 		for _, edge := range fs.taken[seen:] {
 			join := Block{s.flow.f, fs.edges[edge].target}
 			number := s.flow.span(join).start
-			if number <= region.start || number >= region.end || s.ForwardOnly && (s.flow.Rank(join) > s.lastRank || s.isHeader(join)) {
+			if number <= region.start || number >= region.end || s.ForwardOnly && s.flow.Rank(join) > s.lastRank {
 				continue
 			}
 			if d := s.definitionIn(join); !d.isJoin {

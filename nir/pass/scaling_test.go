@@ -76,6 +76,26 @@ var dimensions = []struct {
 			"%any{i} = OpPtrAccessChain %global %out %x{p}; OpStore %any{i} %x0; "+
 			"%l{i} = OpLoad %int %out; %x{i} = OpIAdd %int %l{i} %x{p}")
 	}},
+	{"unrollable-loops", func(m *growingModule, i, _ int) { // in nests of four
+		addCountedLoop(m, i)
+		if i%4 == 0 {
+			closeLoops(m, i-3, i)
+		}
+	}},
+	{"nested-unrollable-loops", func(m *growingModule, i, n int) {
+		addCountedLoop(m, i)
+		if i == n {
+			closeLoops(m, 1, n)
+		}
+	}},
+	{"divergent-branches", func(m *growingModule, i, _ int) { // each on what the one before has left in a work-item
+		if i == 1 {
+			add(&m.body, 0, "%ids = OpLoad %long3 %id; %id0 = OpCompositeExtract %long %ids 0; %item = OpUConvert %int %id0")
+		}
+		add(&m.body, i, "OpStore %v %x{p}; %c{i} = OpULessThan %bool %x{p} %item; OpBranchConditional %c{i} %t{i} %j{i}; "+
+			"%t{i} = OpLabel; %l{i} = OpAtomicIAdd %int %out %one %zero %item; OpStore %v %l{i}; OpBranch %j{i}; "+
+			"%j{i} = OpLabel; %x{i} = OpLoad %int %v")
+	}},
 	{"switch-cases", func(m *growingModule, i, n int) {
 		if i == 1 {
 			m.body.WriteString("OpStore %v %x0\nOpSwitch %x0 %join")
@@ -91,6 +111,25 @@ var dimensions = []struct {
 	}},
 }
 
+// addCountedLoop begins a loop of two iterations, each of which changes %v.
+func addCountedLoop(m *growingModule, i int) {
+	add(&m.locals, i, "%v{i} = OpVariable %local Function")
+	if i == 1 {
+		add(&m.body, i, "OpStore %v %x0")
+	}
+	add(&m.body, i, "OpStore %v{i} %zero; OpBranch %h{i}; %h{i} = OpLabel; %n{i} = OpLoad %int %v{i}; "+
+		"%c{i} = OpULessThanEqual %bool %n{i} %one; OpBranchConditional %c{i} %b{i} %e{i}; %b{i} = OpLabel; "+
+		"%l{i} = OpLoad %int %v; %m{i} = OpIMul %int %l{i} %l{i}; %s{i} = OpIAdd %int %m{i} %n{i}; OpStore %v %s{i}")
+}
+
+// closeLoops ends the loops from outer to inner, and defines the link of the inner one.
+func closeLoops(m *growingModule, outer, inner int) {
+	for i := inner; i >= outer; i-- {
+		add(&m.body, i, "%next{i} = OpIAdd %int %n{i} %one; OpStore %v{i} %next{i}; OpBranch %h{i}; %e{i} = OpLabel")
+	}
+	add(&m.body, inner, "%x{i} = OpLoad %int %v")
+}
+
 // grow returns a module of n links, and how many instructions it has.
 func grow(tb testing.TB, link func(*growingModule, int, int), n int) (module []byte, instructions int) {
 	var m growingModule
@@ -98,8 +137,10 @@ func grow(tb testing.TB, link func(*growingModule, int, int), n int) (module []b
 	for i := 1; i <= n; i++ {
 		link(&m, i, n)
 	}
-	add(&text, 0, `OpCapability Addresses; OpCapability Kernel; OpMemoryModel Physical64 OpenCL; OpEntryPoint Kernel %main "main"; `+
-		"%void = OpTypeVoid; %bool = OpTypeBool; %int = OpTypeInt 32 0; %one = OpConstant %int 1; "+
+	add(&text, 0, `OpCapability Addresses; OpCapability Kernel; OpCapability Int64; OpMemoryModel Physical64 OpenCL; `+
+		`OpEntryPoint Kernel %main "main" %id; OpDecorate %id BuiltIn GlobalInvocationId; `+
+		"%void = OpTypeVoid; %bool = OpTypeBool; %int = OpTypeInt 32 0; %zero = OpConstant %int 0; %one = OpConstant %int 1; "+
+		"%long = OpTypeInt 64 0; %long3 = OpTypeVector %long 3; %input = OpTypePointer Input %long3; %id = OpVariable %input Input; "+
 		"%global = OpTypePointer CrossWorkgroup %int; %local = OpTypePointer Function %int; "+
 		"%unary = OpTypeFunction %int %int; %kernel = OpTypeFunction %void %global")
 	text.WriteString(m.globals.String() + m.funcs.String())
@@ -113,26 +154,21 @@ func grow(tb testing.TB, link func(*growingModule, int, int), n int) (module []b
 	return module, strings.Count(text.String(), "\n")
 }
 
-// compile takes a module from bytes to lowered IR, and then through more passes.
-func compile(tb testing.TB, module []byte, o pass.Options, more ...string) *nir.Shader {
+// compile takes a module from bytes through a pipeline, which is "lower" or a preset.
+func compile(tb testing.TB, module []byte, o pass.Options, pipeline string) *nir.Shader {
 	m, err := vtn.Open(module, nir.Limits{})
 	if err != nil {
 		tb.Fatal(err)
 	}
 	s, err := m.Translate(tb.Context(), vtn.Options{Entry: m.Entries()[0], Jobs: 1})
 	if err == nil {
-		err = pass.Lower(tb.Context(), s, o)
-	}
-	if err == nil {
-		err = pass.Run(tb.Context(), s, o, more...)
+		err = apply(tb.Context(), s, o, pipeline)
 	}
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return s
 }
-
-var backEndPasses = []string{"structurize", "explicit-io", "scalarize"}
 
 // allocated returns the bytes that work allocates, with nothing left in any pool to start from.
 func allocated(work func()) float64 {
@@ -148,13 +184,13 @@ func allocated(work func()) float64 {
 // The larger is about the most cases that one OpSwitch can hold.
 var linkCounts = [...]int{3000, 30000}
 
-// BenchmarkScaling compiles modules that differ tenfold in one dimension. The cost of an instruction should stay within 1.5 times.
+// BenchmarkScaling compiles modules that differ tenfold in one dimension. The cost of an instruction should stay within 1.6 times.
 func BenchmarkScaling(b *testing.B) {
 	for _, d := range dimensions {
 		for _, n := range linkCounts {
 			b.Run(fmt.Sprintf("%s=%d", d.name, n), func(b *testing.B) {
 				module, instructions := grow(b, d.link, n)
-				work := func() { compile(b, module, pass.Options{}, backEndPasses...) }
+				work := func() { compile(b, module, pass.Options{}, "gpu") }
 				bytes := allocated(work)
 				for b.Loop() {
 					work()
@@ -170,8 +206,8 @@ func TestMemoryIsLinear(t *testing.T) {
 	for _, d := range dimensions {
 		perInstruction := func(n int) float64 {
 			module, instructions := grow(t, d.link, n)
-			compile(t, module, pass.Options{Validate: true})
-			return allocated(func() { compile(t, module, pass.Options{}) }) / float64(instructions)
+			compile(t, module, pass.Options{Validate: true}, "lower")
+			return allocated(func() { compile(t, module, pass.Options{}, "gpu") }) / float64(instructions)
 		}
 		if small, large := perInstruction(300), perInstruction(3000); large > 1.5*small {
 			t.Errorf("with ten times the %s, an instruction takes %.0f bytes in place of %.0f", d.name, large, small)

@@ -109,7 +109,7 @@ func (s *simplifier) reset(f *nir.Func, j *job.Job, steps stepSet) {
 	s.flow = j.Flow()
 	s.exits = side.Zeroed(s.exits, f.BlockBound())
 	s.loopPhis = s.loopPhis[:0]
-	s.available.reset(f.ValueBound() / 2)
+	s.available.reset(f.ValueBound() * 3 / 4)
 	s.history = job.Remembered[history](j)
 	s.changed = false
 	s.revisit = false
