@@ -176,6 +176,9 @@ func (c *copier) push(f *Func, at site) {
 	fr.locals, fr.positions = c.table(len(f.locals)), c.table(positions)
 	fr.order = fr.reversePostorder(c.table(blocks))[1:]
 	fr.first[fr.current] = c.block
+	if len(c.frames) == cap(c.frames) { // append would grow a long chain in small steps
+		c.frames = slices.Grow(c.frames, len(c.frames))
+	}
 	c.frames = append(c.frames, fr)
 }
 

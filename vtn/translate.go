@@ -113,6 +113,12 @@ func (s *scope) allFunctions(kernels []job) []job {
 
 // buildReached does the given jobs, and then those for the functions that these reach, wave by wave.
 func (s *scope) buildReached(ctx context.Context, jobs []job) error {
+	var team []*translator // which lasts, as a chain of calls takes a wave for each link
+	defer func() {
+		for _, t := range team {
+			t.release()
+		}
+	}()
 	for {
 		for _, i := range s.reached {
 			if !s.funcs[i].queued {
@@ -124,29 +130,32 @@ func (s *scope) buildReached(ctx context.Context, jobs []job) error {
 		if len(jobs) == 0 {
 			return nil
 		}
-		if err := s.buildAll(ctx, jobs); err != nil {
+		workers := s.usefulWorkers(jobs)
+		for len(team) < workers {
+			team = append(team, s.newTranslator(ctx))
+		}
+		if err := s.buildAll(team[:workers], jobs); err != nil {
 			return err
 		}
 		jobs = nil
 	}
 }
 
-// buildAll does the jobs on as many goroutines as their size is worth, and stops at the first refusal.
-func (s *scope) buildAll(ctx context.Context, jobs []job) error {
+func (s *scope) usefulWorkers(jobs []job) int {
 	// Below this much work for each, starting a goroutine costs more than it saves.
 	const wordsPerWorker = 1 << 14
 	words := 0
 	for _, j := range jobs {
 		words += int(s.functions[j.index].end - s.functions[j.index].start)
 	}
-	workers := min(s.options.Jobs, len(jobs), words/wordsPerWorker)
+	return max(1, min(s.options.Jobs, len(jobs), words/wordsPerWorker))
+}
 
+func (s *scope) buildAll(team []*translator, jobs []job) error {
 	// Neighbours call each other and lie in the same cache lines, so a worker takes them in runs.
-	runs := slices.Collect(slices.Chunk(jobs, 1+len(jobs)/(12*max(workers, 1))))
+	runs := slices.Collect(slices.Chunk(jobs, 1+len(jobs)/(12*len(team))))
 	var next atomic.Int64
-	work := func() error {
-		t := s.newTranslator(ctx)
-		defer t.release()
+	work := func(t *translator) error {
 		for i := next.Add(1) - 1; i < int64(len(runs)); i = next.Add(1) - 1 {
 			for _, j := range runs[i] {
 				if err := t.build(j); err != nil {
@@ -157,16 +166,16 @@ func (s *scope) buildAll(ctx context.Context, jobs []job) error {
 		}
 		return nil
 	}
-	if workers <= 1 {
-		return work()
+	if len(team) == 1 {
+		return work(team[0])
 	}
 	s.wentParallel = true
-	errs := make([]error, workers)
+	errs := make([]error, len(team))
 	var group sync.WaitGroup
-	for i := range workers - 1 {
-		group.Go(func() { errs[i+1] = work() })
+	for i := 1; i < len(team); i++ {
+		group.Go(func() { errs[i] = work(team[i]) })
 	}
-	errs[0] = work()
+	errs[0] = work(team[0])
 	group.Wait()
 	return errors.Join(errs...)
 }
