@@ -210,3 +210,21 @@ func (c counter) run() uint64 {
 	}
 	return 0
 }
+
+// The loops of one function must not be read through the flow of another.
+func TestCacheForgetsAllOnAnotherFunction(t *testing.T) {
+	looping := parseSearch()
+	straight := nir.NewFunc("", 64)
+	nir.AtEnd(straight.NewBlock()).Return()
+
+	an := analysis.Of(looping)
+	an.Loops()
+	an.SetFunc(straight)
+	an.Flow()
+	an.SetFunc(looping)
+	for loop := range an.Loops().InnerFirst() {
+		if entries := loop.Entries(); len(entries) != 1 || entries[0] != looping.Entry() {
+			t.Errorf("the loop is entered from %v", entries)
+		}
+	}
+}
