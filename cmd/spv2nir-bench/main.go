@@ -1,11 +1,11 @@
-// Command spv2nir-bench measures spv2nir beside spirv-opt, which reads libclc and writes it back,
-// and beside Oclgrind if that is installed, and prints the ratios.
-// Run it in the repository's root, with libclc and spirv-tools installed:
+// Command spv2nir-bench measures spv2nir beside spirv-opt, LLVM and Oclgrind, and prints the ratios.
+// It says what to install for a peer that is missing. Run it in the repository's root:
 //
 //	go run ./cmd/spv2nir-bench
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -13,16 +13,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 	"time"
-
-	"github.com/spv2nir/spv2nir/clc"
 )
 
 var (
 	command = flag.String("spv2nir", "", "the `program` to measure; by default it is built from ./cmd/spv2nir")
-	small   = flag.String("small", "testdata/vadd.spv", "a `module` that needs no libclc")
-	large   = flag.String("math", "testdata/elementary.spv", "a `module` that calls into libclc")
+	small   = flag.String("small", "testdata/vadd.spv", "a `module` that calls no math function")
+	math    = flag.String("math", "testdata/elementary.spv", "a `module` that calls into the math library")
 	rounds  = flag.Int("rounds", 15, "how often to measure each; the least time counts")
 )
 
@@ -36,62 +35,72 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	libclc, err := clc.Find("", 64)
+	scratch, err := os.MkdirTemp("", "spv2nir-bench")
 	if err != nil {
 		return err
 	}
+	defer os.RemoveAll(scratch)
 	if *command == "" {
-		dir, err := os.MkdirTemp("", "spv2nir-bench")
+		if _, err := process(ctx, "", "go", "build", "-o", scratch, "./cmd/spv2nir").run(); err != nil {
+			return fmt.Errorf("building the command: %w", err)
+		}
+		*command = filepath.Join(scratch, "spv2nir")
+	}
+	for _, c := range contests {
+		if slices.ContainsFunc(c.tools, isMissing) {
+			fmt.Printf("For the races on %s, install %s.\n\n", c.name, c.packages)
+			continue
+		}
+		races, err := c.races(ctx, scratch)
 		if err != nil {
+			return fmt.Errorf("the races on %s need %s: %w", c.name, c.packages, err)
+		}
+		if err := compare(races, min(*rounds, c.maxRounds)); err != nil {
 			return err
 		}
-		defer os.RemoveAll(dir)
-		if out, err := exec.CommandContext(ctx, "go", "build", "-o", dir, "./cmd/spv2nir").CombinedOutput(); err != nil {
-			return fmt.Errorf("building the command: %w\n%s", err, out)
-		}
-		*command = filepath.Join(dir, "spv2nir")
 	}
-	races, err := compiling(ctx, libclc)
-	if err == nil {
-		err = compare(races, "spirv-opt", *rounds)
-	}
-	if err != nil {
-		return err
-	}
-	fmt.Println()
-	if _, err := exec.LookPath(oclgrind); err != nil {
-		fmt.Println("Install oclgrind to compare the executor with it.")
-		return nil
-	}
-	return compare(executing(ctx), "Oclgrind", min(*rounds, 3)) // which takes seconds
+	return nil
+}
+
+func isMissing(tool string) bool {
+	_, err := exec.LookPath(tool)
+	return err != nil
 }
 
 // compare prints how long each race takes, and how many times longer the first does, which is the peer's.
-func compare(races []race, peer string, rounds int) error {
+func compare(races []race, rounds int) error {
 	best, err := measure(races, rounds)
 	if err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "work\tclock\ttime\t%s takes\n", peer)
+	fmt.Fprintln(table, "work\tCPU time\twall time\tthe peer takes")
 	for i, r := range races {
-		fmt.Fprintf(table, "%s\t%s\t%v\t%.1fx\n", r.name, r.clock, best[i].Round(time.Microsecond), float64(best[0])/float64(best[i]))
+		cpu := "-"
+		if best[i].cpu != 0 {
+			cpu = best[i].cpu.Round(time.Microsecond).String()
+		}
+		ratio := float64(best[0].cpu) / float64(cmp.Or(best[i].cpu, best[i].wall))
+		fmt.Fprintf(table, "%s\t%s\t%v\t%.1fx\n", r.name, cpu, best[i].wall.Round(time.Microsecond), ratio)
 	}
+	fmt.Fprintln(table)
 	return table.Flush()
 }
 
 // measure interleaves the races, so that a busy moment of the machine hurts them alike.
-func measure(races []race, rounds int) ([]time.Duration, error) {
-	best := make([]time.Duration, len(races))
+func measure(races []race, rounds int) ([]cost, error) {
+	best := make([]cost, len(races))
 	for round := range max(1, rounds) {
 		for i, r := range races {
 			took, err := r.run()
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", r.name, err)
 			}
-			if round == 0 || took < best[i] {
+			if round == 0 {
 				best[i] = took
 			}
+			best[i].cpu = min(best[i].cpu, took.cpu)
+			best[i].wall = min(best[i].wall, took.wall)
 		}
 	}
 	return best, nil
