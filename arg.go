@@ -63,9 +63,11 @@ func describeArg(a nir.Arg) Arg {
 	case arg.Kind == ArgValue:
 		arg.Type = t
 	case t.Kind() == nir.KindPointer && a.Pointee != nil:
-		arg.Space, typeName = t.Mode(), a.Pointee.String()+"*"
+		arg.Space = t.Mode()
+		typeName = a.Pointee.String() + "*"
 	case t.Kind() == nir.KindPointer:
-		arg.Space, typeName = t.Mode(), "void*"
+		arg.Space = t.Mode()
+		typeName = "void*"
 	}
 	// LLVM names a struct "struct.point".
 	arg.TypeName = cmp.Or(a.TypeName, strings.Replace(typeName, "struct struct.", "struct ", 1))

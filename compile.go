@@ -96,7 +96,7 @@ func (p *Program) Build(ctx context.Context, name string, o Options) (*nir.Shade
 }
 
 func (p *Program) build(ctx context.Context, entry string, o Options, layOut bool) (s *nir.Shader, data Data, err error) {
-	if err = p.checkSpec(o.Spec); err != nil {
+	if err := p.checkSpec(o.Spec); err != nil {
 		return nil, data, err
 	}
 	o.Target = o.Target.Normalized()
@@ -141,7 +141,8 @@ func (p *Program) translate(ctx context.Context, o vtn.Options) (*nir.Shader, er
 	shaders := make([]*nir.Shader, len(p.modules))
 	for i, m := range p.modules {
 		var err error
-		if shaders[i], err = m.Translate(ctx, whole); err != nil {
+		shaders[i], err = m.Translate(ctx, whole)
+		if err != nil {
 			return nil, err
 		}
 		for _, v := range shaders[i].Vars {

@@ -73,7 +73,8 @@ func layOutData(s *nir.Shader, placed bool) (Data, error) {
 	var vars []*nir.Variable
 	for _, v := range s.Vars {
 		if isData(v) {
-			vars, placed = append(vars, v), placed || v.Placed
+			vars = append(vars, v)
+			placed = placed || v.Placed
 		}
 	}
 	room := int64(math.MaxUint32)
@@ -83,9 +84,11 @@ func layOutData(s *nir.Shader, placed bool) (Data, error) {
 	var end int64
 	for _, v := range vars {
 		if !placed {
-			v.Offset, v.Placed = numeric.AlignUp(end, v.Alignment()), true
+			v.Offset = numeric.AlignUp(end, v.Alignment())
+			v.Placed = true
 		}
-		if end = v.Offset + v.Type.Size(); end > room {
+		end = v.Offset + v.Type.Size()
+		if end > room {
 			return Data{}, fmt.Errorf("%w: program-scope variables do not fit %d-bit addresses", nir.ErrLimit, s.PointerBits)
 		}
 	}

@@ -86,7 +86,8 @@ func (l *Libclc) open(pointerBits int) (m *vtn.Module, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("libclc: %w", err)
 	}
-	if m, err = openLibrary(path, file.Data, pointerBits); err != nil {
+	m, err = openLibrary(path, file.Data, pointerBits)
+	if err != nil {
 		file.Close()
 		return nil, err
 	}
@@ -124,7 +125,8 @@ func (v *libraryView) Func(ctx context.Context, name string) (f *nir.Func, err e
 	if err != nil {
 		return nil, err
 	}
-	if f, err = library.Func(ctx, name); err != nil {
+	f, err = library.Func(ctx, name)
+	if err != nil {
 		return nil, fmt.Errorf("libclc: %w", err)
 	}
 	return f, nil

@@ -127,7 +127,8 @@ type countdown struct {
 func (c *countdown) tick() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		c.cancel()
 	}
 }
@@ -145,10 +146,12 @@ func testCancellation(t *testing.T, path string) {
 		ctx, cancel := context.WithCancel(t.Context())
 		o := Options{Libclc: &Libclc{Path: path}, Jobs: 4}
 		_, err := p.Compile(&countdown{Context: ctx, cancel: cancel, left: n}, "", o)
-		if cancel(); err == nil {
+		cancel()
+		if err == nil {
 			break
 		}
-		if cancelled++; !errors.Is(err, context.Canceled) {
+		cancelled++
+		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("cancelled at look %d: %v", n, err)
 		}
 		if mustCompile(t, p, "", o).Shader.String() != want {
@@ -160,7 +163,8 @@ func testCancellation(t *testing.T, path string) {
 	}
 	// A goroutine that has reported its end may take a moment to go.
 	for tries := 0; runtime.NumGoroutine() > before; tries++ {
-		if time.Sleep(10 * time.Millisecond); tries == 500 {
+		time.Sleep(10 * time.Millisecond)
+		if tries == 500 {
 			t.Fatalf("%d goroutines are left, of %d", runtime.NumGoroutine(), before)
 		}
 	}

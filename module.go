@@ -72,8 +72,10 @@ func (m *irModule) Finalizers() []string   { return m.finalizers }
 func (m *irModule) Exports() []string      { return m.exports }
 
 func (m *irModule) Translate(ctx context.Context, o vtn.Options) (s *nir.Shader, err error) {
-	if s = m.unused.Swap(nil); s == nil {
-		if s, err = m.parse(); err != nil {
+	s = m.unused.Swap(nil)
+	if s == nil {
+		s, err = m.parse()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -86,7 +88,8 @@ func narrow(s *nir.Shader, o vtn.Options) {
 	if o.Entry == "" {
 		return
 	}
-	s.Entries, s.Funcs = []*nir.Entry{s.Entry(o.Entry)}, nil
+	s.Entries = []*nir.Entry{s.Entry(o.Entry)}
+	s.Funcs = nil
 	if !o.AllVars {
 		s.Vars = nil
 	}

@@ -5,7 +5,9 @@ import "slices"
 // Alike reports whether v and w, two instructions of one function, have the same op, shape, flags,
 // sources and indices. The sources of a commutative op may be swapped. Swizzles of v and w themselves do not count.
 func (v Value) Alike(w Value) bool {
-	f, a, b := v.f, v.instr(), w.instr()
+	f := v.f
+	a := v.instr()
+	b := w.instr()
 	xs, ys := v.srcWords(), w.srcWords()
 	if a.op != b.op || a.shape != b.shape || a.flags != b.flags || len(xs) != len(ys) {
 		return false
@@ -33,7 +35,8 @@ func (v Value) Hash() uint32 {
 	srcs := v.srcWords()
 	if in.op.IsCommutative() {
 		x, y := key(srcs[0]), key(srcs[1])
-		h, srcs = mix(mix(h, min(x, y)), max(x, y)), srcs[2:]
+		h = mix(mix(h, min(x, y)), max(x, y))
+		srcs = srcs[2:]
 	}
 	for _, word := range srcs {
 		h = mix(h, key(word))

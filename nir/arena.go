@@ -24,16 +24,20 @@ func (a *Arena) NewFunc(pointerBits, params int) *Func {
 	}
 	require(pointerBits == 32 || pointerBits == 64, "pointers have 32 or 64 bits")
 	f := &a.funcs.take(1)[0]
-	f.pointerBits, f.Params = uint8(pointerBits), a.params.take(params)[:0]
+	f.pointerBits = uint8(pointerBits)
+	f.Params = a.params.take(params)[:0]
 	return f
 }
 
 // Begin lends storage to the declaration f, which is about to get a body of about n instructions.
 func (a *Arena) Begin(f *Func, n int) {
 	f.arena = a
-	f.instrs, f.words = a.instrs.lend(n), a.words.lend(3*n)
-	f.blocks, f.swizzles = a.blocks.lend(n/8+2), a.swizzles.lend(n/8)
-	f.locals, f.callees.items = a.locals.lend(n/8), a.callees.lend(n/16)
+	f.instrs = a.instrs.lend(n)
+	f.words = a.words.lend(3 * n)
+	f.blocks = a.blocks.lend(n/8 + 2)
+	f.swizzles = a.swizzles.lend(n / 8)
+	f.locals = a.locals.lend(n / 8)
+	f.callees.items = a.callees.lend(n / 16)
 }
 
 // End takes back what f has not used. The function stays valid, and may still grow.
@@ -43,9 +47,12 @@ func (a *Arena) End(f *Func) {
 		spare = len(f.blocks)/2 + 1
 	}
 	f.arena = nil
-	f.instrs, f.words = a.instrs.settle(f.instrs, spare), a.words.settle(f.words, 2*spare)
-	f.blocks, f.swizzles = a.blocks.settle(f.blocks, spare), a.swizzles.settle(f.swizzles, 0)
-	f.locals, f.callees.items = a.locals.settle(f.locals, 0), a.callees.settle(f.callees.items, 0)
+	f.instrs = a.instrs.settle(f.instrs, spare)
+	f.words = a.words.settle(f.words, 2*spare)
+	f.blocks = a.blocks.settle(f.blocks, spare)
+	f.swizzles = a.swizzles.settle(f.swizzles, 0)
+	f.locals = a.locals.settle(f.locals, 0)
+	f.callees.items = a.callees.settle(f.callees.items, 0)
 }
 
 func (a *Arena) newVariable() *Variable {

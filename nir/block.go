@@ -30,7 +30,8 @@ func (f *Func) block(id uint32) Block {
 // NewBlock adds an empty block after all others. A function's first block is its entry.
 func (f *Func) NewBlock() Block {
 	if len(f.blocks) == 0 {
-		f.blocks, f.instrs = append(f.blocks, block{}), append(f.instrs, instr{})
+		f.blocks = append(f.blocks, block{})
+		f.instrs = append(f.instrs, instr{})
 	}
 	return f.newBlockAfter(f.lastBlock)
 }
@@ -90,7 +91,8 @@ func (b Block) Values() iter.Seq[Value] {
 		f := b.f
 		for id := f.blocks[b.id].first; id != 0; {
 			v, in := Value{f: f, id: id}, &f.instrs[id]
-			if id = in.next; in.op != 0 && !yield(v) {
+			id = in.next
+			if in.op != 0 && !yield(v) {
 				return
 			}
 		}

@@ -72,7 +72,8 @@ func (b *Builder) SetBlock(to Block) { b.block, b.before = to.id, to.Terminator(
 
 // SetPos sets the source position of the instructions that follow.
 func (b *Builder) SetPos(pos Pos) {
-	if b.pos = 0; pos != (Pos{}) {
+	b.pos = 0
+	if pos != (Pos{}) {
 		b.pos = b.f.writeRare().positions.add(pos)
 	}
 }
@@ -97,7 +98,9 @@ func (b *Builder) link(id uint32) {
 		fromPrev = &instrs[prev].next
 	}
 	in := &instrs[id]
-	in.block, in.prev, in.next = b.block, prev, b.before
+	in.block = b.block
+	in.prev = prev
+	in.next = b.before
 	*fromPrev, *fromNext = id, id
 }
 
@@ -129,7 +132,8 @@ func (b *Builder) insert(op Op, shape Shape, nsrc uint16) Value {
 	in.block = b.block
 	in.prev = prev
 	in.next = 0
-	if block.last = uint32(id); prev == 0 {
+	block.last = uint32(id)
+	if prev == 0 {
 		block.first = uint32(id)
 	} else {
 		instrs[prev].next = uint32(id)
@@ -142,8 +146,12 @@ func (b *Builder) insertAnywhere(op Op, shape Shape, nsrc uint16) Value {
 	id := uint32(len(f.instrs))
 	f.instrs = append(f.instrs, instr{})
 	in := &f.instrs[id] // filled in place: a literal would be put together on the stack, and stall the copy
-	in.op, in.shape, in.nsrc, in.args = op, shape, nsrc, uint32(len(f.words))
-	if b.link(id); b.pos != 0 {
+	in.op = op
+	in.shape = shape
+	in.nsrc = nsrc
+	in.args = uint32(len(f.words))
+	b.link(id)
+	if b.pos != 0 {
 		f.setPos(id, b.pos)
 	}
 	return Value{f: f, id: id}
@@ -315,7 +323,8 @@ func (b *Builder) alu(op Op, bits uint8, flags Flags, srcs []Value) Value {
 		if size != want.bits || !want.class.admits(size) {
 			must(fmt.Errorf("%s cannot take %s bits as source %d", op, shapes[i], i))
 		}
-		if words[i] = srcs[i].id; srcs[i].lanes != 0 || shapes[i].lanes != bound.lanes {
+		words[i] = srcs[i].id
+		if srcs[i].lanes != 0 || shapes[i].lanes != bound.lanes {
 			words[i] = f.encodeSrc(srcs[i].Splat(int(bound.lanes)))
 		}
 	}
@@ -358,7 +367,8 @@ func (b *Builder) Vec(parts ...Value) Value {
 		if f.instrs[id].shape.lanes > 1 {
 			id = f.encodeSrc(Value{f, id, 1, swizzle & 15})
 		}
-		f.words, swizzle = append(f.words, id), swizzle>>4
+		f.words = append(f.words, id)
+		swizzle >>= 4
 	}
 	return v
 }

@@ -6,9 +6,12 @@ import "github.com/spv2nir/spv2nir/internal/numeric"
 func (b *Builder) Const(bits int, lanes ...uint64) Value {
 	shape := ShapeOf(bits, len(lanes))
 	require(shape.valid(), "no constant has that shape")
-	v, words, mask := b.insert(Const, shape, 0), b.f.words, shape.mask()
+	v := b.insert(Const, shape, 0)
+	words := b.f.words
+	mask := shape.mask()
 	for _, lane := range lanes {
-		if words = append(words, uint32(lane&mask)); bits == 64 {
+		words = append(words, uint32(lane&mask))
+		if bits == 64 {
 			words = append(words, uint32(lane>>32))
 		}
 	}

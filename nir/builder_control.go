@@ -94,7 +94,8 @@ func (b *Builder) If(cond Value, then, otherwise func() Value) Value {
 	no := b.f.NewBlockAfter(yes)
 	b.Branch(cond, yes, no)
 	arm := func(start Block, build func() Value) (result Incoming) {
-		if b.SetBlock(start); build != nil {
+		b.SetBlock(start)
+		if build != nil {
 			result.Value = build()
 		}
 		result.Pred = b.Block()
@@ -102,7 +103,8 @@ func (b *Builder) If(cond Value, then, otherwise func() Value) Value {
 		return result
 	}
 	x, y := arm(yes, then), arm(no, otherwise)
-	b.block, b.before = rest.id, before
+	b.block = rest.id
+	b.before = before
 	if x.Value.f == nil || y.Value.f == nil || x.Value.Bits() == 0 {
 		return Value{}
 	}
@@ -126,5 +128,6 @@ func (b *Builder) For(start, end, step Value, body func(i Value)) {
 	body(i)
 	i.SetIncoming([]Incoming{{entry, start}, {b.Block(), b.IAdd(i, step)}})
 	b.Jump(header)
-	b.block, b.before = rest.id, before
+	b.block = rest.id
+	b.before = before
 }

@@ -97,7 +97,9 @@ func TestBuilderSplitsBlocksForIfAndFor(t *testing.T) {
 
 func TestBuilderRefusesWhatDoesNotFit(t *testing.T) {
 	b := newBuilder()
-	word, long, truth := b.Imm32(1), b.Imm(64, 1), b.ImmBool(true)
+	word := b.Imm32(1)
+	long := b.Imm(64, 1)
+	truth := b.ImmBool(true)
 	pair, triple := b.Zero(nir.ShapeOf(32, 2)), b.Zero(nir.ShapeOf(32, 3))
 	pointer := b.DerefCast(long, nir.ModeGlobal, intType)
 	foreign := newBuilder()

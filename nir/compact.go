@@ -43,7 +43,9 @@ func (f *Func) RemoveLocals(unused func(*Variable) bool) {
 // ForgetUnused forgets the callees, globals and printf formats that f no longer refers to.
 // Unlike [Func.Compact], it leaves every Value and Block valid.
 func (f *Func) ForgetUnused() {
-	globals, callees, printfs := f.globals, f.callees, f.readRare().printfs
+	globals := f.globals
+	callees := f.callees
+	printfs := f.readRare().printfs
 	f.globals = table[*Variable]{}
 	f.callees = table[*Func]{}
 	if f.rare != nil {
@@ -137,9 +139,18 @@ func rebuild(f *Func, extra int, inline func(*Func) bool) (deadEnds bool) {
 func (f *Func) takeBody(g *Func) {
 	f.flowEdits++
 	f.valueEdits += uint32(len(f.instrs)) + 1
-	f.firstBlock, f.lastBlock, f.blocks, f.tree = g.firstBlock, g.lastBlock, g.blocks, g.tree
-	f.instrs, f.words, f.swizzles = g.instrs, g.words, g.swizzles
-	f.locals, f.globals, f.callees, f.types, f.rare = g.locals, g.globals, g.callees, g.types, g.rare
+	f.firstBlock = g.firstBlock
+	f.lastBlock = g.lastBlock
+	f.blocks = g.blocks
+	f.tree = g.tree
+	f.instrs = g.instrs
+	f.words = g.words
+	f.swizzles = g.swizzles
+	f.locals = g.locals
+	f.globals = g.globals
+	f.callees = g.callees
+	f.types = g.types
+	f.rare = g.rare
 }
 
 func (c *copier) reserve(f *Func, extra int) {
@@ -171,7 +182,9 @@ func (c *copier) push(f *Func, at site) {
 		c.tables = make([]uint32, need+c.top) // the open frames keep the old array
 	}
 	fr := frame{from: f, current: f.firstBlock, next: f.blocks[f.firstBlock].first, site: at, base: c.top}
-	fr.values, fr.first, fr.last = c.table(len(f.instrs)), c.table(blocks), c.table(blocks)
+	fr.values = c.table(len(f.instrs))
+	fr.first = c.table(blocks)
+	fr.last = c.table(blocks)
 	fr.types, fr.globals = c.table(types), c.table(globals)
 	fr.locals, fr.positions = c.table(len(f.locals)), c.table(positions)
 	fr.order = fr.reversePostorder(c.table(blocks))[1:]
@@ -187,7 +200,8 @@ func (c *copier) push(f *Func, at site) {
 func (fr *frame) reversePostorder(room []uint32) []uint32 {
 	tried := fr.last // how many edges, plus one
 	depth, done := 1, len(room)
-	room[0], tried[fr.current] = fr.current, 1
+	room[0] = fr.current
+	tried[fr.current] = 1
 	for depth > 0 {
 		b := room[depth-1]
 		targets := Block{fr.from, b}.targets()
@@ -197,8 +211,10 @@ func (fr *frame) reversePostorder(room []uint32) []uint32 {
 			continue
 		}
 		succ := targets[len(targets)-int(tried[b])]
-		if tried[b]++; tried[succ] == 0 {
-			room[depth], tried[succ] = succ, 1
+		tried[b]++
+		if tried[succ] == 0 {
+			room[depth] = succ
+			tried[succ] = 1
 			depth++
 		}
 	}
@@ -229,9 +245,11 @@ func (c *copier) copyBlocks(fr *frame) (finished bool) {
 		if len(fr.order) == 0 {
 			return true
 		}
-		fr.current, fr.order = fr.order[0], fr.order[1:]
+		fr.current = fr.order[0]
+		fr.order = fr.order[1:]
 		c.block = c.to.NewBlock().id
-		fr.first[fr.current], fr.next = c.block, fr.from.blocks[fr.current].first
+		fr.first[fr.current] = c.block
+		fr.next = fr.from.blocks[fr.current].first
 	}
 }
 
@@ -248,7 +266,8 @@ func (c *copier) add(fr *frame, v Value, numSrcs int) {
 	} else {
 		to.instrs[b.last].next = id
 	}
-	b.last, fr.values[v.id] = id, id
+	b.last = id
+	fr.values[v.id] = id
 	if fr.from.rare != nil || fr.pos != 0 {
 		if pos := c.position(fr, v); pos != 0 {
 			to.setPos(id, pos)
@@ -269,7 +288,9 @@ func (c *copier) position(fr *frame, v Value) uint32 {
 }
 
 func (c *copier) instruction(fr *frame, v Value) {
-	from, to, srcs := fr.from, &c.to, v.srcWords()
+	from := fr.from
+	to := &c.to
+	srcs := v.srcWords()
 	c.add(fr, v, len(srcs))
 	for _, word := range srcs {
 		if word&swizzledBit == 0 {
@@ -376,7 +397,8 @@ func (c *copier) patch(fr *frame) {
 			targets[i] = fr.first[target]
 		}
 		if cont := fr.first[b.cont]; cont != 0 { // a loop is declared where it starts, a choice where it is made
-			to.blocks[first].merge, to.blocks[first].cont = fr.first[b.merge], cont
+			to.blocks[first].merge = fr.first[b.merge]
+			to.blocks[first].cont = cont
 		} else if b.merge != 0 {
 			to.blocks[last].merge = fr.first[b.merge]
 		}

@@ -45,14 +45,17 @@ func (v Value) unlink() {
 func (v Value) Remove() {
 	v.unlink()
 	in := v.instr()
-	in.op, in.nsrc, in.args = 0, 0, 0
+	in.op = 0
+	in.nsrc = 0
+	in.args = 0
 }
 
 // ReplaceWith deletes v and gives all its uses to w, in constant time.
 // So w must have v's shape, dominate those uses, and not itself use v.
 func (v Value) ReplaceWith(w Value) {
 	require(v.f == w.f && v.lanes == 0 && v.Shape() == w.Shape(), "a replacement has another shape")
-	if w = w.Current().unswizzled(); w != v {
+	w = w.Current().unswizzled()
+	if w != v {
 		v.Remove()
 		v.instr().args = w.id
 	}

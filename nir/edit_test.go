@@ -20,7 +20,9 @@ func find(f *nir.Func, op nir.Op) nir.Value {
 
 func TestReplaceWithForwardsUsesAndTheirSwizzles(t *testing.T) {
 	f := parseBody(t, "32x2 %v = undefined\n%a = ineg %v\n%b = mov %v\n%c = iabs %v\niadd %a.yx, %b")
-	a, b, c := find(f, nir.INeg), find(f, nir.Mov), find(f, nir.IAbs)
+	a := find(f, nir.INeg)
+	b := find(f, nir.Mov)
+	c := find(f, nir.IAbs)
 	a.ReplaceWith(b)
 	b.ReplaceWith(c)
 	if a.IsValid() || a.Current() != c {
@@ -36,7 +38,8 @@ func TestLoopsSurviveEdits(t *testing.T) {
 	f := parseBody(t, "%x = load_const (1)\nineg %x\ninot %x\niabs %x")
 	var visited []nir.Op
 	for v := range f.Values() {
-		if visited = append(visited, v.Op()); v.Op() == nir.INeg {
+		visited = append(visited, v.Op())
+		if v.Op() == nir.INeg {
 			v.Next().Remove()
 			nir.After(v).Mov(v.Src(0))
 			v.Remove()
@@ -94,7 +97,8 @@ func TestRemovingABlock(t *testing.T) {
 	const want = "block top (merge=join):\n1 %c = undefined\n%x = load_const (1)\ngoto_if %c, join, join\nblock join:\nphi top: %x"
 	wantBody(t, f, want)
 	roundTrip(t, &nir.Shader{PointerBits: 64, Funcs: []*nir.Func{f}})
-	if f.Compact(); f.BlockBound() != 3 || f.ValueBound() != 6 {
+	f.Compact()
+	if f.BlockBound() != 3 || f.ValueBound() != 6 {
 		t.Errorf("the bounds are %d and %d", f.BlockBound(), f.ValueBound())
 	}
 	wantBody(t, f, want)
@@ -102,10 +106,12 @@ func TestRemovingABlock(t *testing.T) {
 
 func TestChangingAnEdgeDropsTheTree(t *testing.T) {
 	f := parseBody(t, "1 %c = undefined\nif %c { barrier }")
-	if find(f, nir.Barrier).Remove(); f.Tree() == nil {
+	find(f, nir.Barrier).Remove()
+	if f.Tree() == nil {
 		t.Error("removing an instruction drops the tree")
 	}
-	if f.Entry().SetSucc(0, f.Entry().Succ(1)); f.Tree() != nil {
+	f.Entry().SetSucc(0, f.Entry().Succ(1))
+	if f.Tree() != nil {
 		t.Error("the tree outlives an edge")
 	}
 }

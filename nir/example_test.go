@@ -72,7 +72,8 @@ func ExampleParseBinary() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if s, err = nir.ParseBinary(cached, nir.Limits{}); err == nil {
+	s, err = nir.ParseBinary(cached, nir.Limits{})
+	if err == nil {
 		fmt.Println("loaded", s.Entries[0].Name)
 	}
 	cached[len(cached)/2]++

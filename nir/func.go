@@ -137,7 +137,10 @@ func (f *Func) Values() iter.Seq[Value] {
 // NewLocal adds a variable of [ModeFunction]. Its content is undefined each time f is called.
 func (f *Func) NewLocal(name string, t *Type) *Variable {
 	v := f.arena.newVariable()
-	v.Name, v.Type, v.Mode, v.slot = name, t, ModeFunction, uint32(len(f.locals))
+	v.Name = name
+	v.Type = t
+	v.Mode = ModeFunction
+	v.slot = uint32(len(f.locals))
 	f.locals = append(f.locals, v)
 	return v
 }
@@ -172,10 +175,13 @@ func (f *Func) Reserve(n int) {
 // Clone returns a copy of f with its own body and locals, and the same ids, callees and globals.
 func (f *Func) Clone() *Func {
 	c := *f
-	c.Params, c.tree = slices.Clone(f.Params), cloneNodes(f.tree, &c)
+	c.Params = slices.Clone(f.Params)
+	c.tree = cloneNodes(f.tree, &c)
 	c.instrs, c.words = slices.Clone(f.instrs), slices.Clone(f.words)
 	c.blocks, c.swizzles = slices.Clone(f.blocks), slices.Clone(f.swizzles)
-	c.globals, c.callees, c.types = f.globals.clone(), f.callees.clone(), f.types.clone()
+	c.globals = f.globals.clone()
+	c.callees = f.callees.clone()
+	c.types = f.types.clone()
 	if r := f.rare; r != nil {
 		c.rare = &rareTables{r.strings.clone(), r.printfs.clone(), r.positions.clone(), slices.Clone(r.pos)}
 	}

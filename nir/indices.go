@@ -41,7 +41,8 @@ func (v Value) Indices() iter.Seq[Index] {
 	return func(yield func(Index) bool) {
 		for i, id := range ops[v.Op()].indices {
 			index := v.f.decodeIndex(&indexInfos[id], v.dataWords()[i])
-			if index.Name = indexInfos[id].name; !yield(index) {
+			index.Name = indexInfos[id].name
+			if !yield(index) {
 				return
 			}
 		}

@@ -98,7 +98,8 @@ func (c *copier) leave(fr *frame) {
 	}
 	c.frames = c.frames[:len(c.frames)-1]
 	c.frames[len(c.frames)-1].values[fr.call] = result
-	c.returns, c.top = c.returns[:fr.firstReturn], fr.base
+	c.returns = c.returns[:fr.firstReturn]
+	c.top = fr.base
 }
 
 func (c *copier) join(returns []returned, shape Shape) (result uint32) {
@@ -108,7 +109,8 @@ func (c *copier) join(returns []returned, shape Shape) (result uint32) {
 		AtEnd(to.block(r.block)).Jump(rest)
 		incoming = append(incoming, Incoming{to.block(r.block), to.value(r.value)})
 	}
-	c.block, c.deadEnds = rest.id, c.deadEnds || len(returns) == 0
+	c.block = rest.id
+	c.deadEnds = c.deadEnds || len(returns) == 0
 	switch {
 	case shape == Shape{}:
 		return 0
@@ -139,6 +141,7 @@ func (c *copier) cloneLocal(v *Variable) *Variable {
 		c.spare = make([]Variable, min(4+len(c.to.locals), 1024))
 	}
 	clone := &c.spare[0]
-	*clone, c.spare = *v, c.spare[1:]
+	*clone = *v
+	c.spare = c.spare[1:]
 	return clone
 }

@@ -92,7 +92,9 @@ func (s *Shader) Collect() {
 			}
 		}
 	}
-	s.Funcs, s.Vars, s.Printfs = funcs.items, vars.items, printfs.items
+	s.Funcs = funcs.items
+	s.Vars = vars.items
+	s.Printfs = printfs.items
 }
 
 func listOf[T comparable](items []T) table[T] { return table[T]{items: items} }

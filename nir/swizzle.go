@@ -65,7 +65,8 @@ func (v Value) pick(lanes uint8, swizzle uint64) Value {
 			swizzle |= v.swizzle >> (4 * (outer >> (4 * i) & 15)) & 15 << (4 * i)
 		}
 	}
-	if swizzle &= used; lanes == v.instr().shape.lanes && swizzle == identity&used {
+	swizzle &= used
+	if lanes == v.instr().shape.lanes && swizzle == identity&used {
 		return v.Def()
 	}
 	return Value{v.f, v.id, lanes, swizzle}

@@ -122,9 +122,11 @@ func (list *openList) jumpKind(b Block) (StepKind, bool) {
 }
 
 func (w *walker) close(list *openList) (step Step, ok bool) {
-	step.Kind, ok = list.closer, list.owner != nil
+	step.Kind = list.closer
+	ok = list.owner != nil
 	if step.Kind == StepElse {
-		list.rest, list.closer = list.owner.Else, StepEndIf
+		list.rest = list.owner.Else
+		list.closer = StepEndIf
 	} else {
 		w.open = w.open[:len(w.open)-1]
 	}
@@ -169,7 +171,8 @@ func Nest(steps []Step) ([]Node, error) {
 				return nil, fmt.Errorf("%w tree: an if or a loop is closed that is not open", ErrInvalid)
 			}
 			top := &open[len(open)-1]
-			if n.finish(top.start, step.Kind); step.Kind == StepElse {
+			n.finish(top.start, step.Kind)
+			if step.Kind == StepElse {
 				top.closer = StepEndIf
 			} else {
 				open = open[:len(open)-1]
@@ -198,7 +201,8 @@ func (n *nester) push(kind NodeKind) *Node {
 func (n *nester) finish(start int, closer StepKind) {
 	list := n.nodes[n.free-(n.used-start) : n.free : n.free]
 	copy(list, n.nodes[start:n.used])
-	n.used, n.free = start, n.free-len(list)
+	n.used = start
+	n.free -= len(list)
 	switch owner := &n.nodes[start-1]; closer {
 	case StepElse:
 		owner.Then = list

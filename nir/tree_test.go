@@ -88,7 +88,8 @@ func TestTreeIsValidated(t *testing.T) {
 		}
 		walked := ""
 		for step := range nir.Walk(f.Clone().Tree()) {
-			if walked += stepLetters[step.Kind]; step.Kind == nir.StepBlock {
+			walked += stepLetters[step.Kind]
+			if step.Kind == nir.StepBlock {
 				walked += step.Block.String()[1:]
 			}
 		}

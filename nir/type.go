@@ -64,7 +64,8 @@ const (
 func init() {
 	code := uint8(1)
 	add := func(t Type) {
-		t.code, t.align = code, int32(t.size)
+		t.code = code
+		t.align = int32(t.size)
 		predeclared[code] = t
 		code++
 	}
@@ -161,7 +162,8 @@ func StructType(name string, fields []Field, packed bool) *Type {
 	size, alignment := int64(0), 1
 	for i, field := range fields {
 		if !packed {
-			size, alignment = numeric.AlignUp(size, field.Type.Align()), max(alignment, field.Type.Align())
+			size = numeric.AlignUp(size, field.Type.Align())
+			alignment = max(alignment, field.Type.Align())
 		}
 		fields[i].Offset = size
 		size = min(size+field.Type.size, maxSize)

@@ -47,7 +47,9 @@ func ffma(x, y, z float64) float64 { return math.FMA(x, y, z) }
 // among the denormals.
 func ffmaSingles(dst, xs, ys, zs []uint64, items []uint16) {
 	const dropped, tie, leastNormal = 1<<29 - 1, 1 << 28, (1023 - 126) << 52
-	xs, ys, zs = xs[:len(dst)], ys[:len(dst)], zs[:len(dst)]
+	xs = xs[:len(dst)]
+	ys = ys[:len(dst)]
+	zs = zs[:len(dst)]
 	for _, i := range items {
 		product := float64(fromSingle(xs[i])) * float64(fromSingle(ys[i]))
 		addend := float64(fromSingle(zs[i]))

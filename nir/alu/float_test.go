@@ -38,7 +38,9 @@ func (f format) value(x uint64) *big.Float {
 
 // round searches for the two numbers around x, and picks one.
 func (f format) round(x *big.Float, mode nir.Flags) uint64 {
-	size, below, sign := exact().Abs(x), uint64(0), uint64(0)
+	size := exact().Abs(x)
+	below := uint64(0)
+	sign := uint64(0)
 	for bit := f.sign() >> 1; bit > 0; bit >>= 1 {
 		if below|bit < f.infinity() && f.value(below|bit).Cmp(size) <= 0 {
 			below |= bit
@@ -92,7 +94,9 @@ func TestCorrectRounding(t *testing.T) {
 		for _, f := range formats {
 			random := rand.New(rand.NewPCG(4, uint64(op)))
 			for range 200 {
-				x, y, z := f.sample(random), f.sample(random)|1, f.sample(random)
+				x := f.sample(random)
+				y := f.sample(random) | 1
+				z := f.sample(random)
 				if op == nir.FSqrt {
 					x &^= f.sign()
 				}

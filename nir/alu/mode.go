@@ -79,7 +79,9 @@ func (f Func) overshoots(result uint64, sources [3]uint64) bool {
 
 	// A float is beyond the exact value if and only if it is beyond that value truncated to more bits.
 	exact := new(big.Float).SetPrec(128).SetMode(big.ToZero)
-	x, y, z := operands[0], operands[1], operands[2]
+	x := operands[0]
+	y := operands[1]
+	z := operands[2]
 	switch f.op {
 	case nir.FAdd:
 		exact.Add(x, y)

@@ -165,7 +165,9 @@ type counter struct {
 
 func (c counter) claim(t *testing.T) (uint64, bool) {
 	f := nir.NewFunc("", 64)
-	entry, header, exit := f.NewBlock(), f.NewBlock(), f.NewBlock()
+	entry := f.NewBlock()
+	header := f.NewBlock()
+	exit := f.NewBlock()
 	b := nir.AtEnd(entry)
 	start := b.Const(8, c.start)
 	b.Jump(header)

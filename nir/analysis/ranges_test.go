@@ -78,7 +78,9 @@ func TestRangesAreTight(t *testing.T) {
 func TestWorkgroups(t *testing.T) {
 	f := nir.NewFunc("f", 64)
 	b := nir.AtEnd(f.NewBlock())
-	id, size, index := b.LoadLocalID(32), b.LoadEnqueuedWorkgroupSize(32), b.LoadLocalIndex()
+	id := b.LoadLocalID(32)
+	size := b.LoadEnqueuedWorkgroupSize(32)
+	index := b.LoadLocalIndex()
 	b.Return()
 	required, limited := &nir.Entry{Func: f, WorkgroupSize: [3]uint32{8, 4, 1}}, &nir.Entry{Func: f, MaxWorkgroupSize: [3]uint32{8, 4, 1}}
 	for _, test := range []struct {
@@ -178,7 +180,11 @@ func newIntegerProgram(seed uint64) *nir.Func {
 	shape := nir.ShapeOf(p.bits, 1)
 	f.Params = []nir.Param{{Type: nir.ShapeType(shape)}, {Type: nir.ShapeType(shape)}}
 	p.values = []nir.Value{p.LoadParam(0), p.LoadParam(1)}
-	entry, header, then, latch, exit := p.Block(), f.NewBlock(), f.NewBlock(), f.NewBlock(), f.NewBlock()
+	entry := p.Block()
+	header := f.NewBlock()
+	then := f.NewBlock()
+	latch := f.NewBlock()
+	exit := f.NewBlock()
 
 	p.statements()
 	first := p.operand()

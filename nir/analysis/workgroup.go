@@ -30,7 +30,8 @@ func Workgroups(s *nir.Shader) map[*nir.Func]Workgroup {
 		}
 		w := Workgroup{MaxItems: volume(e.MaxWorkgroupSize), IsWhole: e.Vulkan}
 		if items := volume(e.WorkgroupSize); items != 0 {
-			w.Size, w.MaxItems = e.WorkgroupSize, items
+			w.Size = e.WorkgroupSize
+			w.MaxItems = items
 		}
 		known[e.Func] = w
 	}
@@ -62,16 +63,19 @@ func (w Workgroup) rangeOf(op nir.Op, lane, bits int) Range {
 	case nir.LoadLocalID:
 		greatest = extent - 1
 	case nir.LoadWorkgroupSize:
-		least, greatest = 1, extent
+		least = 1
+		greatest = extent
 		if w.IsWhole {
 			least = max(required, 1)
 		}
 	case nir.LoadEnqueuedWorkgroupSize:
-		least, greatest = max(required, 1), extent
+		least = max(required, 1)
+		greatest = extent
 	case nir.LoadLocalIndex, nir.LoadSubgroupID, nir.LoadSubgroupInvocation:
 		greatest = items - 1
 	case nir.LoadSubgroupSize, nir.LoadNumSubgroups, nir.LoadNumEnqueuedSubgroups:
-		least, greatest = 1, items
+		least = 1
+		greatest = items
 	case nir.LoadWorkDim:
 		greatest = 3
 	default:

@@ -68,7 +68,8 @@ func TestCacheServesTargetsConcurrently(t *testing.T) {
 			}
 		})
 	}
-	if wg.Wait(); library.String() != before {
+	wg.Wait()
+	if library.String() != before {
 		t.Error("the library has been written to")
 	}
 }

@@ -93,7 +93,8 @@ func (k *testKernel) partner(x nir.Value, other func() nir.Value) nir.Value {
 	case k.IntN(4) > 0:
 		return other()
 	case x.Op().IsALU() && x.Op() != nir.Vec && k.IntN(2) == 0:
-		if y = x.Src(k.IntN(x.NumSrcs())); y.Shape() == x.Shape() {
+		y = x.Src(k.IntN(x.NumSrcs()))
+		if y.Shape() == x.Shape() {
 			return y
 		}
 	}

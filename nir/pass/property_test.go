@@ -143,7 +143,8 @@ func TestPassesOnDamagedPrograms(t *testing.T) {
 		if undefine || errors.Is(runErr, nir.ErrLimit) {
 			continue
 		}
-		if compared++; runErr != nil || !bytes.Equal(outputOf(t, s), want) {
+		compared++
+		if runErr != nil || !bytes.Equal(outputOf(t, s), want) {
 			t.Fatalf("seed %d: the output differs (%v)", seed, runErr)
 		}
 	}

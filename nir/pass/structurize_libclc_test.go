@@ -25,7 +25,8 @@ func translateLibclc(tb testing.TB) *nir.Shader {
 func TestStructurizeLibclc(t *testing.T) {
 	for _, f := range translateLibclc(t).Funcs {
 		if locals := len(f.Locals()); f.HasBody() {
-			if structurizeWithin(t, f, 2); len(f.Locals()) > locals {
+			structurizeWithin(t, f, 2)
+			if len(f.Locals()) > locals {
 				t.Errorf("%s has values that go through memory", f.Name)
 			}
 		}

@@ -182,7 +182,9 @@ var hardGraphs = map[string]func(g graphBuilder, n int){
 		g.chain(b, func(i int) nir.Block { return b[max(n-2-i, 0)] })
 	},
 	"falling through a switch with phis": func(g graphBuilder, n int) {
-		entry, b, cases := g.Block(), g.blocks(n), make([]nir.Case, n)
+		entry := g.Block()
+		b := g.blocks(n)
+		cases := make([]nir.Case, n)
 		for i := range b {
 			cases[i] = nir.Case{Value: uint64(i), Target: b[i]}
 		}
@@ -198,7 +200,9 @@ var hardGraphs = map[string]func(g graphBuilder, n int){
 		g.Return(sum)
 	},
 	"many values out of many loops": func(g graphBuilder, n int) {
-		heads, latches, last := g.blocks(n/2), g.blocks(n/2), n/2-1
+		heads := g.blocks(n / 2)
+		latches := g.blocks(n / 2)
+		last := n/2 - 1
 		found, missed := g.Func().NewBlock(), g.Func().NewBlock()
 		g.Jump(heads[0])
 		for i := range last {

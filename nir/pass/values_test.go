@@ -92,7 +92,9 @@ func (p *valueProgram) shuffledBytes(x nir.Value) nir.Value {
 	size, reverses := x.Bits()/8, p.IntN(4) > 0
 	var result nir.Value
 	for i, from := range p.Perm(size) {
-		to, origin, mask := from, x, uint64(0xff)
+		to := from
+		origin := x
+		mask := uint64(0xff)
 		if reverses {
 			to = size - 1 - from
 		}

@@ -128,7 +128,8 @@ func Locate(pointer nir.Value) (v *nir.Variable, offset int64) {
 		if !related || !constant {
 			break
 		}
-		pointer, offset = parent, offset+step
+		pointer = parent
+		offset += step
 	}
 	return nil, 0
 }

@@ -75,7 +75,8 @@ func affordableGraph(j *job.Job, roots []*nir.Func) ([]*callNode, error) {
 			return nil, err
 		}
 	}
-	if graph, err = callGraph(roots); err != nil || growthOf(graph) <= limit {
+	graph, err = callGraph(roots)
+	if err != nil || growthOf(graph) <= limit {
 		return graph, err
 	}
 	largest := slices.MaxFunc(graph, func(a, b *callNode) int { return cmp.Compare(a.total, b.total) })
@@ -197,7 +198,8 @@ func callGraph(roots []*nir.Func) (graph []*callNode, err error) {
 }
 
 func (n *callNode) scan(nodeOf func(*nir.Func) *callNode) {
-	n.entered, n.size = true, sizeOf(n.f)
+	n.entered = true
+	n.size = sizeOf(n.f)
 	if len(n.f.Callees()) == 0 {
 		return
 	}

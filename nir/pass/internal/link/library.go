@@ -173,7 +173,8 @@ func (im *importer) function(f *nir.Func) *nir.Func {
 	if err == nil {
 		err = matchFuncs(f, def)
 	}
-	if im.err = err; err != nil {
+	im.err = err
+	if err != nil {
 		return nil
 	}
 	if im.funcCopy == nil {
@@ -186,7 +187,8 @@ func (im *importer) function(f *nir.Func) *nir.Func {
 		} else {
 			im.undefined = append(im.undefined, reference{def, im.user})
 		}
-		im.funcs, im.funcCopy[def] = append(im.funcs, clone), clone
+		im.funcs = append(im.funcs, clone)
+		im.funcCopy[def] = clone
 	}
 	im.funcCopy[f] = im.funcCopy[def]
 	return im.funcCopy[f]
@@ -201,10 +203,12 @@ func (im *importer) variable(v *nir.Variable) *nir.Variable {
 			im.varCopy = map[*nir.Variable]*nir.Variable{}
 		}
 		clone := *v
-		if clone.Placed = false; !isImported(v) {
+		clone.Placed = false
+		if !isImported(v) {
 			clone.Linkage = nir.Internal
 		}
-		im.vars, im.varCopy[v] = append(im.vars, &clone), &clone
+		im.vars = append(im.vars, &clone)
+		im.varCopy[v] = &clone
 	}
 	return im.varCopy[v]
 }

@@ -21,8 +21,10 @@ func Shaders(shaders ...*nir.Shader) (*nir.Shader, error) {
 			return nil, err
 		}
 		all.SetFloatMode(all.FloatMode() | s.FloatMode())
-		all.Entries, all.Funcs = append(all.Entries, s.Entries...), append(all.Funcs, s.Funcs...)
-		all.Vars, all.Printfs = append(all.Vars, s.Vars...), append(all.Printfs, s.Printfs...)
+		all.Entries = append(all.Entries, s.Entries...)
+		all.Funcs = append(all.Funcs, s.Funcs...)
+		all.Vars = append(all.Vars, s.Vars...)
+		all.Printfs = append(all.Printfs, s.Printfs...)
 	}
 	if err := bindSymbols(all); err != nil {
 		return nil, err
@@ -187,12 +189,15 @@ func bindSymbols(s *nir.Shader) error {
 	for _, e := range s.Entries {
 		if funcs.loses(e.Func) { // it reads its own entry point's arguments, so no other can stand for it
 			own := e.Func.Clone()
-			own.Linkage, e.Func, s.Funcs = nir.Internal, own, append(s.Funcs, own)
+			own.Linkage = nir.Internal
+			e.Func = own
+			s.Funcs = append(s.Funcs, own)
 		}
 	}
 	for _, f := range s.Funcs {
 		retype := slices.ContainsFunc(f.Globals(), vars.loses)
-		if f.Relink(funcs.resolve, vars.resolve); retype {
+		f.Relink(funcs.resolve, vars.resolve)
+		if retype {
 			castToOldTypes(f)
 		}
 	}

@@ -76,13 +76,15 @@ func (n *needs) addRoot(f, user *nir.Func) {
 
 func (n *needs) addFunc(f, user *nir.Func) {
 	if n.lacksFunc(f) {
-		n.funcs, n.userOf[f] = append(n.funcs, f), user
+		n.funcs = append(n.funcs, f)
+		n.userOf[f] = user
 	}
 }
 
 func (n *needs) addVar(v *nir.Variable, user *nir.Func) {
 	if v.Mode != nir.ModeFunction && n.lacksVar(v) {
-		n.vars, n.usedIn[v] = append(n.vars, v), user
+		n.vars = append(n.vars, v)
+		n.usedIn[v] = user
 	}
 }
 

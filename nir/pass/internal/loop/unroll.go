@@ -84,7 +84,8 @@ func planFull(j *job.Job, l simple) (plan, bool) {
 	hints := l.Header.Hints()
 	maxTrips, maxSize := arrayTrips, arraySize
 	if hints.UnrollCount > 0 {
-		maxTrips, maxSize = int(hints.UnrollCount), hintedSize
+		maxTrips = int(hints.UnrollCount)
+		maxSize = hintedSize
 	} else if hints.Unroll == nir.HintAlways {
 		maxTrips, maxSize = hintedTrips, hintedSize
 	}

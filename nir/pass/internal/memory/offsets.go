@@ -162,7 +162,8 @@ func addsConstant(v nir.Value) (x nir.Value, n int64, ok bool) {
 	if v.Op() != nir.IAdd {
 		return x, 0, false
 	}
-	if n, ok = v.Src(1).Int(); ok {
+	n, ok = v.Src(1).Int()
+	if ok {
 		return v.Src(0), n, true
 	}
 	n, ok = v.Src(0).Int()

@@ -66,7 +66,10 @@ func (s *simplifier) phi(v nir.Value) nir.Value {
 
 // onlySource passes over sources on edges that are never taken, the phi itself, and undefined values.
 func (s *simplifier) onlySource(phi nir.Value) (only nir.Value, inLoop bool) {
-	b, undef, several, ahead := phi.Block(), keep, false, false
+	b := phi.Block()
+	undef := keep
+	var several bool // different values come to it
+	var ahead bool   // one of them comes from outside its loop
 	for i, src := range phi.Srcs() {
 		back := s.flow.Retreats(phi.Pred(i), b)
 		inLoop = inLoop || back
@@ -76,7 +79,8 @@ func (s *simplifier) onlySource(phi nir.Value) (only nir.Value, inLoop bool) {
 			undef = src
 		default:
 			several = several || only != keep && only != src
-			only, ahead = src, ahead || !back
+			only = src
+			ahead = ahead || !back
 		}
 	}
 	switch {

@@ -45,7 +45,9 @@ func (s *simplifier) accessDirectly(v nir.Value, i int) {
 }
 
 func (s *simplifier) cast(v nir.Value) nir.Value {
-	src, mode, t := v.Src(0), v.Mode(), v.Type()
+	src := v.Src(0)
+	mode := v.Mode()
+	t := v.Type()
 	switch {
 	case !src.Op().IsDeref():
 		return keep

@@ -169,10 +169,12 @@ func (u *localUses) access(v nir.Value, shape nir.Shape) {
 	u.accesses = append(u.accesses, localAccess{place: at, id: int32(v.ID()), shape: shape, store: v.Op() == nir.StoreDeref})
 	use, n := &u.vars[at.local-1], int32(len(u.accesses))
 	if use.first == 0 {
-		use.first, use.mixed = n, at.offset == anyLane
+		use.first = n
+		use.mixed = at.offset == anyLane
 	} else {
 		previous := &u.accesses[use.last-1]
-		previous.next, use.mixed = n, use.mixed || previous.offset != at.offset || previous.shape != shape
+		previous.next = n
+		use.mixed = use.mixed || previous.offset != at.offset || previous.shape != shape
 	}
 	use.last = n
 }

@@ -30,7 +30,9 @@ func splitCopies(f *nir.Func, j *job.Job, u *localUses) (changed bool) {
 
 // splitCopy cuts v where the members of a t begin and end, starting at its byte start.
 func splitCopy(v nir.Value, size int64, t *nir.Type, start int64) {
-	b, dst, src := nir.Before(v), v.Src(0), v.Src(1)
+	b := nir.Before(v)
+	dst := v.Src(0)
+	src := v.Src(1)
 	dstAlign, srcAlign := cmp.Or(v.Align(), dst.Type().Align()), cmp.Or(v.SrcAlign(), src.Type().Align())
 
 	// Padding is copied too, as another member of a union may lie there. In a Vulkan buffer that
@@ -54,7 +56,8 @@ func splitCopy(v nir.Value, size int64, t *nir.Type, start int64) {
 func partAt(t *nir.Type, offset, room int64) (part *nir.Type, isMember bool) {
 	rest := offset
 	for m, ok := deref.MemberAt(t, rest); ok; m, ok = deref.MemberAt(t, rest) {
-		t, rest = m.Type, rest-m.Offset
+		t = m.Type
+		rest -= m.Offset
 	}
 	if !t.IsAggregate() && rest == 0 && t.Shape().Bytes() <= room {
 		return t, true

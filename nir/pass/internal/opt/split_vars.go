@@ -36,7 +36,9 @@ func appendWhole(list []localAccess, f *nir.Func, a localAccess) []localAccess {
 		return append(list, a)
 	}
 	v := f.Value(int(a.id))
-	b, vector, index := nir.Before(v), v.Src(0).Src(0), v.Src(0).Src(1)
+	b := nir.Before(v)
+	vector := v.Src(0).Src(0)
+	index := v.Src(0).Src(1)
 	whole := b.Load(vector)
 	list = append(list, localAccess{id: int32(whole.ID()), shape: whole.Shape()})
 	if !a.store {
@@ -53,7 +55,10 @@ func splitVar(f *nir.Func, local *nir.Variable, accesses []localAccess) {
 	slices.SortFunc(accesses, func(a, b localAccess) int { return cmp.Or(int(a.offset-b.offset), int(a.id-b.id)) })
 	for len(accesses) > 0 {
 		first := accesses[0]
-		n, end, alike, sizes := 0, int64(first.offset)+1, true, int64(0)
+		n := 0
+		end := int64(first.offset) + 1
+		alike := true
+		sizes := int64(0)
 		for ; n < len(accesses) && int64(accesses[n].offset) < end; n++ {
 			a := accesses[n]
 			end = max(end, int64(a.offset)+a.shape.Bytes())

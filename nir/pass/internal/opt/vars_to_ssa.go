@@ -94,7 +94,8 @@ func (p *promoter) resolveInBlocks(first int32) (region nir.Block, onlyValue int
 		}
 		switch {
 		case a.store:
-			stored, storedIn = v.Src(1), v.Block()
+			stored = v.Src(1)
+			storedIn = v.Block()
 			p.ssa.Define(storedIn, stored)
 			p.reads[at-1] = storeGoes
 		case v.Block() == storedIn:

@@ -243,7 +243,9 @@ func checkPromises(c *column, v nir.Value, srcs []*column) {
 
 // wraps tells whether an op has overflowed, by trying to get a source back from its result.
 func wraps(op nir.Op, bits int, x, y, result uint64) (asSigned, asUnsigned bool) {
-	sx, sy, sr := signed(x, bits), signed(y, bits), signed(result, bits)
+	sx := signed(x, bits)
+	sy := signed(y, bits)
+	sr := signed(result, bits)
 	switch op {
 	case nir.IAdd:
 		return (sr < sx) != (sy < 0), result < x

@@ -66,7 +66,9 @@ var losesNoPromise = predicate(func(m *match) bool {
 // isComputed holds if the root's op has been applied to s and t before, other than by the inner instruction on s and rest.
 func isComputed(s, t, rest *term) *term {
 	return predicate(func(m *match) bool {
-		v, first, second := m.root(), m.value(s), m.value(t)
+		v := m.root()
+		first := m.value(s)
+		second := m.value(t)
 		return first.Op() != nir.Const && second.Op() != nir.Const && second != m.value(rest) &&
 			m.Facts.IsComputed(v.Op(), first, second, v.Block())
 	})

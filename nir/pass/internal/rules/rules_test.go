@@ -98,7 +98,8 @@ func (p *proof) next(i int) *trial {
 		in.bits = 8
 		in.firstConstant = i / 2 * 167 % 256 // spreads the first few over the range
 	}
-	if in.instantiate(p.row.pattern); in.failed {
+	in.instantiate(p.row.pattern)
+	if in.failed {
 		return nil
 	}
 	return &trial{instance: in, maxInputs: 256, restricted: len(p.row.conditions) > 0, uses: 1}
