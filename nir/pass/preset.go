@@ -44,7 +44,7 @@ var gpu = sequence(
 	always("explicit-io", "optimize", "reuse-loads", "merge-accesses", "fold-offsets"),
 	when(limitsAccesses, "legalize-accesses"),
 	always("scalarize", "combine", "reassociate", "fold-offsets"),
-	when(hasLoops, "hoist-invariants", "reduce-strength", "unroll-partly", "constant-fold", "merge-accesses", "fold-offsets", "combine"),
+	when(hasLoops, "hoist-invariants", "reduce-strength", "hoist-invariants", "unroll-partly", "constant-fold", "merge-accesses", "fold-offsets", "combine"),
 	always("divide-by-constants", "gvn"),
 	always("structurize"),
 	when(hasLocals, "explicit-io"), // past its budget, the structurizer passes values through memory
