@@ -229,3 +229,26 @@ func TestTextSavedAsUTF16(t *testing.T) {
 		}
 	}
 }
+
+func TestPresetTranslatesOnlyWhatKernelsReach(t *testing.T) {
+	p := mustOpen(t, spvtest.Assemble(t, `
+		OpCapability Addresses
+		OpCapability Kernel
+		OpMemoryModel Physical64 OpenCL
+		OpEntryPoint Kernel %k "k"
+		%void = OpTypeVoid
+		%fn = OpTypeFunction %void
+		%k = OpFunction %void None %fn
+		%start = OpLabel
+		OpReturn
+		OpFunctionEnd
+		%unreached = OpFunction %void None %fn
+		%body = OpLabel
+		OpKill
+		OpFunctionEnd`))
+	if _, err := p.Build(t.Context(), "", Options{Preset: "gpu"}); err != nil {
+		t.Error(err)
+	}
+	_, err := p.Build(t.Context(), "", Options{})
+	wantError(t, err, nir.ErrUnsupported, "OpKill")
+}

@@ -28,25 +28,31 @@ func optimize(f *nir.Func, j *job.Job, steps stepSet) (changed bool) {
 	}
 	before := f.Revision()
 	promote(f, j)
-	for range maxRounds {
-		simplified := simplify(f, j, steps)
-		if j.Cancelled() {
-			break
-		}
-		removed := RemoveDeadCode(f, j)
-		cleaned := cleanCFG(f, j)
-		promoted := (simplified != untouched || removed) && promote(f, j)
-		if !promoted && max(simplified, cleaned) != unsettled {
-			break
-		}
+	settled := false
+	for i := 0; i < maxRounds && !settled && !j.Cancelled(); i++ {
+		settled = round(f, j, steps)
 	}
 	changed = f.Revision() != before
-	if live := job.Scratch[marker](j).count; f.ValueBound() > 64+2*live { // enough has gone for compacting to pay
+	if live := job.Scratch[marker](j).count; f.ValueBound() > 64+2*live && !j.Cancelled() { // enough has gone for compacting to pay
 		f.Compact()
 	}
-	h.settled = f.Revision()
-	h.settledSteps = steps
+	if settled {
+		h.settled = f.Revision()
+		h.settledSteps = steps
+	}
 	return changed
+}
+
+// round runs each of the passes once, and reports whether none has made work for another.
+func round(f *nir.Func, j *job.Job, steps stepSet) (settled bool) {
+	simplified := simplify(f, j, steps)
+	if j.Cancelled() {
+		return false
+	}
+	removed := RemoveDeadCode(f, j)
+	cleaned := cleanCFG(f, j)
+	promoted := (simplified != untouched || removed) && promote(f, j)
+	return !promoted && max(simplified, cleaned) != unsettled
 }
 
 // promote is [SplitCopies], [SplitVars] and [VarsToSSA], with no more scans than they need.
