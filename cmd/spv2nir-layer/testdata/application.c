@@ -216,6 +216,19 @@ static void test_binary(void)
 	OK(clReleaseProgram(program));
 }
 
+static void test_names(void)
+{
+	const char *name = "a.b/c@größe */ sin";
+	cl_program program = open_module(modules, "named.spv");
+	OK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+	char text[64];
+	OK(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof text, text, NULL));
+	cl_uint out = 0;
+	run(program, name, 1, &out, 1);
+	assert(out == 5 && strcmp(text, name) == 0);
+	OK(clReleaseProgram(program));
+}
+
 static void test_link_with_source(void)
 {
 	const char *source = "int scale(int x) { return 3 * x; }";
@@ -292,7 +305,8 @@ int main(int argc, char **argv)
 	OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
 	context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
 	test_queries();
-	in_threads(1, test_host_state, NULL);
+	in_threads(4, test_host_state, NULL);
+	test_names();
 	test_binary();
 	test_link_with_source();
 	test_many_programs();
