@@ -29,9 +29,11 @@ type Options struct {
 	// SPIR-V. All float arithmetic gets the fast-math flags, and math functions their relaxed forms.
 	RelaxedMath bool
 
+	// OnlyReached saves translating the functions that no kernel reaches, if there is any kernel.
+	OnlyReached bool
+
 	// Preset names the pipeline: "gpu" gives the best form for a scalar GPU. [pass.Presets] lists
-	// them. A function that no kernel reaches is then not even translated. Without a preset, the
-	// pipeline is [pass.Lower].
+	// them, and each implies OnlyReached. Without a preset, the pipeline is [pass.Lower].
 	Preset string
 	// NoLower leaves the pipeline out. It does not go with a Preset.
 	NoLower bool
@@ -103,7 +105,7 @@ func (p *Program) build(ctx context.Context, entry string, o Options, layOut boo
 	start := time.Now()
 	s, err = p.translate(ctx, vtn.Options{
 		Target: o.Target, Spec: o.Spec, RelaxedMath: o.RelaxedMath, Jobs: o.Jobs,
-		Entry: entry, OnlyReached: o.Preset != "", AllVars: layOut,
+		Entry: entry, OnlyReached: o.OnlyReached || o.Preset != "", AllVars: layOut,
 	})
 	if err == nil && layOut {
 		data, err = layOutData(s, o.NoLower && p.isCompiledKernel())

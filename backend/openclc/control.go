@@ -9,9 +9,11 @@ import (
 
 // An openIf remembers where the parts of an if begin in the text, so that an empty arm can be taken back.
 type openIf struct {
-	cond          expr
-	head          int // the offset of "if"
-	between, body int // of "} else {", if it is written, and of the present arm
+	block         nir.Block // which ends in its branch
+	keyword       string    // "if", or "} else if"
+	head          int       // the offset of that
+	between, body int       // of "} else {", if it is written, and of the present arm
+	isContinued   bool      // by an "else if", which closes the braces
 }
 
 func (w *body) writeControlFlow() {
@@ -21,7 +23,7 @@ func (w *body) writeControlFlow() {
 	}
 	var open []openIf
 	beginsLoop := false
-	for step := range nir.Walk(w.fn.Tree()) {
+	for _, step := range w.steps {
 		switch step.Kind {
 		case nir.StepBlock:
 			if beginsLoop {
@@ -29,7 +31,11 @@ func (w *body) writeControlFlow() {
 			}
 			w.writeBlock(step.Block)
 		case nir.StepIf:
-			open = append(open, w.beginIf(w.condition(step.Block)))
+			keyword := "if"
+			if len(open) > 0 && open[len(open)-1].isContinued {
+				keyword = "} else if"
+			}
+			open = append(open, w.beginIf(keyword, step.Block, w.condition(step.Block)))
 		case nir.StepElse:
 			w.beginElse(&open[len(open)-1])
 		case nir.StepEndIf:
@@ -66,28 +72,48 @@ func (w *body) beginLoop(hints nir.Hints) {
 
 func (w *body) condition(b nir.Block) expr { return w.value(b.Terminator().Src(0)) }
 
-func (w *body) beginIf(cond expr) openIf {
+// opposites has the comparisons that hold exactly where another does not.
+var opposites = [nir.MaxOps]nir.Op{
+	nir.IEq: nir.INe, nir.INe: nir.IEq, nir.ILt: nir.IGe, nir.IGe: nir.ILt, nir.ULt: nir.UGe, nir.UGe: nir.ULt,
+	nir.FEq: nir.FNeU, nir.FNeU: nir.FEq,
+}
+
+func (w *body) oppositeCondition(b nir.Block) expr {
+	c := b.Terminator().Src(0)
+	if opposite := opposites[c.Op()]; opposite.IsALU() && w.slots[c.ID()].placement == inUser && !c.IsSwizzled() {
+		return w.comparison(w.valueTypes[c.ID()], aluRules[opposite], c)
+	}
+	return prefixed("!", w.condition(b))
+}
+
+func (w *body) beginIf(keyword string, b nir.Block, cond expr) openIf {
 	head := w.code.Len()
-	w.line("if (" + cond.String() + ") {")
+	w.line(keyword + " (" + cond.String() + ") {")
 	w.depth++
-	return openIf{cond: cond, head: head, body: w.code.Len()}
+	return openIf{block: b, keyword: keyword, head: head, body: w.code.Len()}
 }
 
 // beginElse turns "if (c) {} else {" into "if (!c) {".
 func (w *body) beginElse(top *openIf) {
 	w.depth--
-	if w.code.Len() == top.body {
+	switch {
+	case w.elseIf[top.block.ID()]:
+		top.isContinued = true
+	case w.code.Len() == top.body:
 		w.code.Truncate(top.head)
-		*top = w.beginIf(prefixed("!", top.cond))
-		return
+		*top = w.beginIf(top.keyword, top.block, w.oppositeCondition(top.block))
+	default:
+		top.between = w.code.Len()
+		w.line("} else {")
+		w.depth++
+		top.body = w.code.Len()
 	}
-	top.between = w.code.Len()
-	w.line("} else {")
-	w.depth++
-	top.body = w.code.Len()
 }
 
 func (w *body) endIf(top openIf) {
+	if top.isContinued {
+		return
+	}
 	if w.code.Len() == top.body && top.between != 0 {
 		w.code.Truncate(top.between)
 	}
@@ -99,7 +125,7 @@ func (w *body) endIf(top openIf) {
 func (w *body) writeWithLabels() {
 	label := func(b nir.Block) string { return "block" + strconv.Itoa(b.ID()) }
 	w.converged = false
-	for step := range nir.Walk(w.fn.Tree()) {
+	for _, step := range w.steps {
 		if step.Kind != nir.StepBlock {
 			continue
 		}
@@ -141,41 +167,4 @@ func (w *body) writeReturn(v nir.Value) {
 	default:
 		w.line("return " + w.operand(w.result, v.Src(0)).String() + ";")
 	}
-}
-
-// writeCopies gives phis their values as if all at once. A source that reads a phi which is
-// assigned before it is first put aside.
-func (w *body) writeCopies(copies []phiCopy) {
-	assigned := map[int]bool{}
-	var assignments []string
-	for _, c := range copies {
-		if c.src == c.phi {
-			continue
-		}
-		t := w.valueTypes[c.phi.ID()]
-		value := w.operand(t, c.src).String()
-		if w.reads(c.src, assigned) {
-			aside := w.newName()
-			w.line(declaration(w.spell(t), aside) + " = " + value + ";")
-			value = aside
-		}
-		assigned[c.phi.ID()] = true
-		assignments = append(assignments, w.valueNames[c.phi.ID()]+" = "+value+";")
-	}
-	for _, assignment := range assignments {
-		w.line(assignment)
-	}
-}
-
-// reads reports whether the text of v names one of some values.
-func (w *body) reads(v nir.Value, ids map[int]bool) bool {
-	if w.slots[v.ID()].placement != inUser {
-		return ids[v.ID()]
-	}
-	for _, src := range v.Def().Srcs() {
-		if w.reads(src, ids) {
-			return true
-		}
-	}
-	return false
 }

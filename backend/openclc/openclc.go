@@ -65,6 +65,7 @@ func BuildOptions() spv2nir.Options {
 func Compile(ctx context.Context, p *spv2nir.Program, spec map[uint32]uint64, o Options) (*Source, error) {
 	build := BuildOptions()
 	build.Spec, build.Jobs = spec, o.Jobs
+	build.OnlyReached = !o.Linkable
 	s, err := p.Build(ctx, "", build)
 	if err != nil {
 		return nil, err

@@ -211,12 +211,35 @@ func chained(n int) spvtest.Kernel {
 	return spvtest.Kernel{Body: body.String() + "OpStore %p %x" + strconv.Itoa(n)}
 }
 
+// switched returns a kernel with a switch of n cases, which stores 7.
+func switched(n int) spvtest.Kernel {
+	var targets, cases, sources strings.Builder
+	for i := range n {
+		fmt.Fprintf(&targets, " %d %%case%d", i^5, i)
+		fmt.Fprintf(&cases, "%%case%[1]d = OpLabel\n%%y%[1]d = OpLoad %%u32 %%p Volatile\n%%z%[1]d = OpIAdd %%u32 %%y%[1]d u32:%[2]d\nOpBranch %%end\n", i, i+2)
+		fmt.Fprintf(&sources, " %%z%[1]d %%case%[1]d", i)
+	}
+	return spvtest.Kernel{Body: "%p = OpBitcast %global_u32 %out\n%x = OpLoad %u32 %p Volatile\nOpSwitch %x %end" + targets.String() + "\n" +
+		cases.String() + "%end = OpLabel\n%r = OpPhi %u32 %x %entry" + sources.String()}
+}
+
+func TestSwitchIsAChain(t *testing.T) {
+	const cases = 200
+	source, err := compile(t, switched(cases).Assemble(t), openclc.Options{Device: plainDevice})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Count(source.Text, "\n\t} else if (") != cases-1 || strings.Count(source.Text, "\n\tuint v") != 2 {
+		t.Errorf("the cases should follow each other, and assign one variable:\n%s", source.Text)
+	}
+}
+
 // TestLargeKernels checks that a C compiler can take the text, and that it grows as the kernel does.
 func TestLargeKernels(t *testing.T) {
 	const clangsNesting = 256
-	for name, kernel := range map[string]func(int) spvtest.Kernel{"nested": nested, "chained": chained} {
+	for name, kernel := range map[string]func(int) spvtest.Kernel{"nested": nested, "chained": chained, "switched": switched} {
 		var sizes []int
-		for _, n := range []int{300, 1200} {
+		for _, n := range []int{600, 2400} {
 			source, err := compile(t, kernel(n).Assemble(t), openclc.Options{Device: plainDevice})
 			if err != nil {
 				t.Fatal(err)

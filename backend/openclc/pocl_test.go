@@ -331,8 +331,11 @@ func TestNamesAndLabelsOnPoCL(t *testing.T) {
 	t.Parallel()
 	b := batch{shader: *kernelsNamed(slices.Concat(otherNames, usableNames))}
 	b.add(spvtest.Shader(t, nested(300).Assemble(t), vtn.Options{}), 1, make([]byte, 4))
+	b.add(spvtest.Shader(t, switched(500).Assemble(t), vtn.Options{}), 1, make([]byte, 4))
 	b.run(t)
-	if got := binary.LittleEndian.Uint32(b.launches[0].Buffers[0]); got != 3 {
-		t.Errorf("the kernel has entered %d ifs, want 3", got)
+	for i, want := range []uint32{3, 7} {
+		if got := binary.LittleEndian.Uint32(b.launches[i].Buffers[0]); got != want {
+			t.Errorf("kernel %d stores %d, want %d", i, got, want)
+		}
 	}
 }

@@ -1,6 +1,10 @@
 package openclc
 
-import "github.com/spv2nir/spv2nir/nir"
+import (
+	"slices"
+
+	"github.com/spv2nir/spv2nir/nir"
+)
 
 // A schedule says where each value of a function is written.
 //
@@ -8,19 +12,21 @@ import "github.com/spv2nir/spv2nir/nir"
 // there. Any other gets a variable. That is declared with its value if all uses are in the same
 // braces, and else at the top of the function, as are the variables of phis.
 type schedule struct {
+	steps   []nir.Step  // the walk of the function's tree
 	slots   []slot      // by value id
 	copies  [][]phiCopy // by the id of the block at whose end they are made
 	hoisted []nir.Value
+	// elseIf says, by the id of its block, that an if has nothing but another if in its second arm.
+	elseIf []bool
 	// flat says that the function nests too deeply for a C compiler, and is written with labels.
 	flat bool
 }
 
-// A phiCopy gives a phi its value on one edge.
-type phiCopy struct{ phi, src nir.Value }
-
 type slot struct {
 	placement placement
 	nesting   uint8 // how many expressions it is written inside
+	isShared  bool  // it is a phi that has the variable of another
+	owner     int32 // the id of that one
 	uses      int32
 	user      int32 // the id of one that uses it; a phi uses it through the terminator of an edge
 	lastUse   int32 // the place in the source of the last block that uses it
@@ -36,63 +42,30 @@ const (
 	nowhere               // as nothing needs it
 )
 
-const (
-	maxNesting = 6  // of expressions; it keeps lines readable, and their making linear
-	maxDepth   = 64 // of ifs and loops; clang takes 256
-)
+// maxNesting bounds expressions. It keeps lines readable, and their making linear.
+const maxNesting = 6
 
 func (w *body) newSchedule() schedule {
 	s := schedule{slots: make([]slot, w.fn.ValueBound()), copies: make([][]phiCopy, w.fn.BlockBound())}
-	blocks, depth := blockScopes(w.fn)
-	s.flat = depth > maxDepth
-	w.countUses(&s, blocks)
+	s.steps = slices.AppendSeq(make([]nir.Step, 0, 2*w.fn.BlockBound()), nir.Walk(w.fn.Tree()))
+	scopes := blockScopes(w.fn, s.steps)
+	w.countUses(&s, scopes)
 	for v := range w.fn.Values() {
 		if v.Op().IsTerminator() {
 			w.place(&s, v)
 		}
 	}
+	w.shareVariables(&s, scopes)
+	s.findElseIfs()
+	s.flat = s.nestsTooDeeply()
 	for v := range w.fn.Values() {
 		at := s.slots[v.ID()]
-		escapes := !s.flat && at.placement == inStatement && at.lastUse > blocks[v.Block().ID()].end
-		if v.Op() == nir.Phi || escapes {
+		escapes := !s.flat && at.placement == inStatement && at.lastUse > scopes[v.Block().ID()].end
+		if !at.isShared && (v.Op() == nir.Phi || escapes) {
 			s.hoisted = append(s.hoisted, v)
 		}
 	}
 	return s
-}
-
-// A blockScope gives the place of a block in the source, and of the last block in the same braces.
-type blockScope struct{ place, end int32 }
-
-// blockScopes returns the scopes by block id, and how deeply they nest.
-func blockScopes(fn *nir.Func) (scopes []blockScope, depth int) {
-	scopes = make([]blockScope, fn.BlockBound())
-	var place int32
-	open := [][]nir.Block{nil} // the blocks of each scope that has not ended
-	closeScope := func() {
-		for _, b := range open[len(open)-1] {
-			scopes[b.ID()].end = place
-		}
-		open = open[:len(open)-1]
-	}
-	for step := range nir.Walk(fn.Tree()) {
-		switch step.Kind {
-		case nir.StepBlock:
-			place++
-			scopes[step.Block.ID()].place = place
-			open[len(open)-1] = append(open[len(open)-1], step.Block)
-		case nir.StepElse:
-			closeScope()
-			open = append(open, nil)
-		case nir.StepIf, nir.StepLoop:
-			open = append(open, nil)
-			depth = max(depth, len(open))
-		case nir.StepEndIf, nir.StepEndLoop:
-			closeScope()
-		}
-	}
-	closeScope()
-	return scopes, depth
 }
 
 func (w *body) countUses(s *schedule, blocks []blockScope) {

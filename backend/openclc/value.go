@@ -56,7 +56,7 @@ func (w *body) operand(t ctype, v nir.Value) expr {
 	if query := dimensionQueries[v.Op()]; query != "" {
 		return w.as(t, w.queryDimensions(query, v))
 	}
-	whole := atom(w.valueNames[v.ID()], w.valueTypes[v.ID()])
+	whole := atom(w.valueNames[w.variableOf(v)], w.valueTypes[v.ID()])
 	if w.slots[v.ID()].placement != inStatement {
 		whole = w.compute(v.Def())
 	}

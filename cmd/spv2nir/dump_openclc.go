@@ -15,6 +15,7 @@ func (f *dumpFlags) writeOpenCLC(cmd *cobra.Command, in *source, o spv2nir.Optio
 	o.Target.Lacks = 0
 	o.Target.NoFMA = false
 	o.Target.Math |= openclc.BuildOptions().Target.Math
+	o.OnlyReached = true
 	s, err := in.Build(cmd.Context(), f.entry, o)
 	if err != nil {
 		return inFile(in.path, err)

@@ -31,7 +31,7 @@ kernel void histogram(global any_uint *in, struct binning b, local any_uint *bin
 	barrier(CLK_LOCAL_MEM_FENCE);
 	v1 = 0;
 	for (;;) {
-		if (!(v1 < 4)) {
+		if (v1 >= 4) {
 			break;
 		}
 		long v4 = (long)v1;

@@ -155,7 +155,9 @@ func (j *job) buildOptions(spec map[uint32]uint64) spv2nir.Options {
 // translate writes a module as OpenCL C for the job's devices, and adds its kernels to the product.
 func (j *job) translate(module *spv2nir.Program, spec map[uint32]uint64, linkable bool) (*openclc.Source, error) {
 	ctx := context.Background()
-	kernels, err := module.Describe(ctx, j.buildOptions(spec))
+	build := j.buildOptions(spec)
+	build.OnlyReached = !linkable
+	kernels, err := module.Describe(ctx, build)
 	if err != nil {
 		return nil, err
 	}
@@ -163,7 +165,7 @@ func (j *job) translate(module *spv2nir.Program, spec map[uint32]uint64, linkabl
 	if len(kernels) > 0 {
 		shader = kernels[0].Shader
 	} else {
-		shader, err = module.Build(ctx, "", j.buildOptions(spec))
+		shader, err = module.Build(ctx, "", build)
 	}
 	if err != nil {
 		return nil, err
