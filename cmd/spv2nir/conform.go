@@ -55,7 +55,7 @@ With --libclc, overloads that need libclc are skipped if there is none.`,
 	cmd.MarkFlagsMutuallyExclusive("list", "spirv", "html")
 	cmd.MarkFlagsMutuallyExclusive("full", "exhaustive")
 	flags.addPipeline(cmd)
-	flags.addTarget(cmd)
+	flags.target.addFlags(cmd)
 	return cmd
 }
 

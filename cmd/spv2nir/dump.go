@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/internal/setting"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/view"
 )
@@ -70,7 +71,7 @@ func (f *dumpFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	format, err := choose("format", f.format, formatNames)
+	format, err := setting.Choose("format", f.format, formatNames)
 	if err == nil && f.eachPass && format != 0 {
 		err = errors.New("--each-pass prints only text")
 	}

@@ -3,13 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/spv2nir/spv2nir"
+	"github.com/spv2nir/spv2nir/internal/setting"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/pass"
 )
@@ -29,7 +29,8 @@ type buildFlags struct {
 	libclc       string
 	jobs         int
 
-	target nir.Target
+	times  passTimes
+	target targetSource
 	limits nir.Limits
 }
 
@@ -46,7 +47,8 @@ func (f *buildFlags) addAll(cmd *cobra.Command, lowerByDefault bool) {
 	}
 	complete(cmd, "entry", f.completeKernels)
 	f.addPipeline(cmd)
-	f.addTarget(cmd)
+	f.times.addFlag(cmd)
+	f.target.addFlags(cmd)
 	f.addLimits(cmd)
 }
 
@@ -68,31 +70,6 @@ func presetNames() (names []string) {
 	return names
 }
 
-func (f *buildFlags) addTarget(cmd *cobra.Command) {
-	t := &f.target
-	lacks := setValue[nir.Features]{&t.Lacks, "feature"}
-	native := setValue[nir.MathOptions]{&t.Math, "native op"}
-	lowerings := setValue[nir.Lowerings]{&t.Lower, "lowering"}
-	addUnder(cmd, targetFlags, func(set *pflag.FlagSet) {
-		set.Var(lacks, "lacks", "refuse a kernel that needs any of these: "+strings.Join(lacks.names(), ", "))
-		set.Var(native, "native", "use an op, not the math library, for: "+strings.Join(native.names(), ", "))
-		set.Var(lowerings, "lowerings", "when lowering, rewrite all or some of: "+strings.Join(lowerings.names(), ", "))
-		set.Var((*addressesValue)(&t.Addresses), "addresses", fmt.Sprintf("for explicit-io, give spaces (%s) formats (%s)",
-			strings.Join(spaceNames, ", "), strings.Join(addressFormatNames(), ", ")))
-		set.Var((*accuracyValue)(&t.Accuracy), "accuracy", "let the math library use hardware ops that are within so many ULP: "+
-			strings.Join(approximateOps, ", "))
-		set.Var((*memoryValue)(&t.Memory), "memory", fmt.Sprintf("give spaces (all, %s) limits on accesses (%s)",
-			strings.Join(memorySpaces, ", "), strings.Join(memoryLimitNames, ", ")))
-		set.BoolVar(&t.NoPrintf, "no-printf", false, "printf prints nothing and returns -1")
-		set.BoolVar(&t.NoFMA, "no-fma", false, "the device has no fused multiply-add for float")
-		set.BoolVar(&t.FlushDenormals, "flush-denormals", false, "float arithmetic takes denormals for zero")
-		set.Var((*amountValue)(&t.DynamicStackBytes), "dynamic-stack-bytes", "the private memory for a function's variable-length arrays (default 16K)")
-	})
-	complete(cmd, "lacks", completeList(lacks.names))
-	complete(cmd, "native", completeList(native.names))
-	complete(cmd, "lowerings", completeList(lowerings.names))
-}
-
 func (f *buildFlags) addLimits(cmd *cobra.Command) {
 	f.limits = f.limits.OrDefault()
 	l := &f.limits
@@ -109,17 +86,20 @@ func (f *buildFlags) addLimits(cmd *cobra.Command) {
 // options returns what the flags say, but for spec constants, which depend on the program.
 func (f *buildFlags) options() (spv2nir.Options, error) {
 	o := spv2nir.Options{
-		Target: f.target, KeepBuiltins: f.keepBuiltins, RelaxedMath: f.relaxedMath,
+		KeepBuiltins: f.keepBuiltins, RelaxedMath: f.relaxedMath,
 		NoLower: f.lower != nil && !*f.lower && f.preset == "", Validate: f.validateEach, Jobs: f.jobs,
 	}
 	if f.libclc != "" {
 		o.Libclc = &spv2nir.Libclc{Path: f.libclc}
 	}
+	if f.times.isWanted {
+		o.Timed = f.times.add
+	}
 	if f.jobs < 0 {
 		return o, usageError{errors.New("--jobs cannot be negative")}
 	}
 	if f.preset != "" {
-		i, err := choose("preset", f.preset, presetNames())
+		i, err := setting.Choose("preset", f.preset, presetNames())
 		if err != nil {
 			return o, usageError{err}
 		}
@@ -127,23 +107,21 @@ func (f *buildFlags) options() (spv2nir.Options, error) {
 	}
 	names := pass.Names()
 	for _, name := range f.passes {
-		i, err := choose("pass", name, names)
+		i, err := setting.Choose("pass", name, names)
 		if err != nil {
 			return o, usageError{err}
 		}
 		o.Passes = append(o.Passes, names[i])
 	}
-	// A target's wish that no pass would see is a slip, and the output would not show it.
-	switch explicit := o.Preset != "" || slices.Contains(o.Passes, "explicit-io"); {
-	case f.target.Lower != 0 && o.NoLower && !explicit:
-		return o, usageError{errors.New("--lowerings does nothing without --lower")}
-	case f.target.Addresses != nir.AddressFormats{} && !explicit:
-		return o, usageError{errors.New("--addresses does nothing without --passes explicit-io or --preset")}
+	if err := f.target.checkHeeded(o); err != nil {
+		return o, usageError{err}
 	}
 	for _, pair := range f.spec {
 		if id, value, _ := strings.Cut(pair, "="); id == "" || value == "" {
 			return o, usageError{fmt.Errorf("--spec takes ID=VALUE, not %q", pair)}
 		}
 	}
-	return o, nil
+	var err error
+	o.Target, err = f.target.read()
+	return o, err
 }

@@ -116,7 +116,7 @@ func (c *Contract) Check(s *nir.Shader) error {
 		}
 		for v := range f.Values() {
 			if breach := c.breachBy(v); breach != "" {
-				return fmt.Errorf("%w: the target's contract has no %v%s, which is %v in %s", nir.ErrUnsupported, v.Op(), breach, v, job.NameOf(f))
+				return fmt.Errorf("%w: the target's contract has no %v%s, in %s", nir.ErrUnsupported, v.Op(), breach, job.NameOf(f))
 			}
 		}
 	}

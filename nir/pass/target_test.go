@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/internal/nirtest"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/nir/exec"
@@ -243,6 +244,43 @@ func TestScalarizeKeepsTheTargetsVectors(t *testing.T) {
 	for op, want := range map[nir.Op]int{nir.IMul: 2, nir.IAnd: 4, nir.Phi: 4, nir.IAdd: 1, nir.BCSel: 1} {
 		if widest[op] != want {
 			t.Errorf("%v has up to %d lanes, not %d", op, widest[op], want)
+		}
+	}
+}
+
+func TestScalarBuiltins(t *testing.T) {
+	vector := clc.Vector(clc.Float, 3)
+	build := func() *nir.Shader {
+		k := newTestKernel(1)
+		remquo, _ := clc.Overload("remquo", vector)
+		operand := func(offset int) nir.Value { return k.U2F(k.Load(k.at(k.in, offset, nir.VectorType(nir.IntType(16), 3))), 32) }
+		quotient := k.DerefVar(k.Func().NewLocal("", nir.VectorType(nir.IntType(32), 3)))
+		rest := k.Call(remquo.Declare(vector, 64), operand(0), k.FAdd(operand(8), k.ImmFloat(32, 1)), quotient)
+		k.Store(k.at(k.out, 0, vector.IR(64)), rest)
+		k.Store(k.at(k.out, 16, quotient.Type()), k.Load(quotient))
+		return k.finish()
+	}
+	run := func(s *nir.Shader) []byte {
+		out := make([]byte, testItems*testItemBytes)
+		k, err := exec.Load(t.Context(), s, "main", exec.Options{Builtins: true})
+		if err == nil {
+			_, err = k.Run(t.Context(), exec.Launch{Global: []uint64{testItems}, Args: []exec.Arg{exec.Buffer(nirtest.RandomInput()), exec.Buffer(out)}})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return out
+	}
+	for _, pipeline := range []string{"lower", "gpu"} {
+		s := build()
+		if err := apply(t.Context(), s, pass.Options{Target: nir.Target{ScalarBuiltins: true}, KeepBuiltins: true, Validate: true}, pipeline); err != nil {
+			t.Fatal(err)
+		}
+		if text := s.String(); strings.Count(text, "call _Z6remquoffPi") != 3 || strings.Contains(text, "Dv3") {
+			t.Errorf("%s leaves\n%s", pipeline, text)
+		}
+		if !bytes.Equal(run(s), run(build())) {
+			t.Errorf("%s changes the output", pipeline)
 		}
 	}
 }

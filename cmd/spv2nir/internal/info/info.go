@@ -26,7 +26,14 @@ type Report struct {
 	// Unsupported says why the program does not translate as a whole, if only its kernels do.
 	// Functions, printf formats and imports are then those of each kernel in turn.
 	Unsupported string `json:"unsupported,omitempty"`
+	// Contract lists what can reach the back end, if that is asked for.
+	Contract []contractOp `json:"contract,omitempty"`
+
+	measurer *measurer // nil unless stats are asked for
 }
+
+// Extras are the parts of a report that must be asked for.
+type Extras struct{ Stats, Contract bool }
 
 type module struct {
 	Version      string       `json:"version"`
@@ -75,8 +82,18 @@ type importedSymbol struct {
 }
 
 // Of describes the program, or only what one kernel reaches.
-func Of(ctx context.Context, p *spv2nir.Program, entry string, o spv2nir.Options) (*Report, error) {
+func Of(ctx context.Context, p *spv2nir.Program, entry string, o spv2nir.Options, extras Extras) (*Report, error) {
 	r := &Report{PointerBits: p.PointerBits(), Data: data{Align: 1}}
+	if extras.Stats {
+		r.measurer = &measurer{known: map[*nir.Func]*stats{}}
+	}
+	if extras.Contract {
+		contract, err := p.Contract(o)
+		if err != nil {
+			return nil, err
+		}
+		r.Contract = contractOps(contract)
+	}
 	var err error
 	if entry != "" {
 		err = r.addEach(ctx, p, []string{entry}, o)
@@ -104,7 +121,7 @@ func (r *Report) addWhole(ctx context.Context, p *spv2nir.Program, o spv2nir.Opt
 		return err
 	}
 	for _, k := range kernels {
-		r.Kernels = append(r.Kernels, kernelOf(k))
+		r.addKernel(k)
 	}
 	r.Data = dataOf(kernels[0].Data)
 	r.addShader(kernels[0].Shader)
@@ -117,11 +134,19 @@ func (r *Report) addEach(ctx context.Context, p *spv2nir.Program, names []string
 		if err != nil {
 			return err
 		}
-		r.Kernels = append(r.Kernels, kernelOf(k))
+		r.addKernel(k)
 		r.Data = dataOf(k.Data)
 		r.addShader(k.Shader)
 	}
 	return nil
+}
+
+func (r *Report) addKernel(k *spv2nir.Kernel) {
+	described := kernelOf(k)
+	if r.measurer != nil {
+		described.Stats = r.measurer.kernel(k)
+	}
+	r.Kernels = append(r.Kernels, described)
 }
 
 func dataOf(d spv2nir.Data) data {

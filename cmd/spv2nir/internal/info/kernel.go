@@ -35,6 +35,8 @@ type kernel struct {
 	LocalMemAlign  int          `json:"local_mem_align"`
 	PrivateMemSize int64        `json:"private_mem_size"`
 	Features       list[string] `json:"features"`
+
+	Stats *stats `json:"stats,omitempty"`
 }
 
 type argument struct {

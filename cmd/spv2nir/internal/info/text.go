@@ -55,6 +55,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	r.Data.write(p)
 	section(p, "printf", r.Printfs, func(info printfInfo) { info.write(p) })
 	section(p, "imports", r.Imports, func(s importedSymbol) { p.row(s.Name, s.Demangled) })
+	section(p, "contract", r.Contract, func(op contractOp) { op.write(p) })
 	p.Flush()
 	return out.Flush()
 }
@@ -102,6 +103,9 @@ func (k *kernel) write(p page) {
 	}
 	p.fact("private memory", number(k.PrivateMemSize)+" bytes")
 	p.fact("features", strings.Join(k.Features, ", "))
+	if k.Stats != nil {
+		k.Stats.write(p)
+	}
 }
 
 func unlessZero(n uint32) string {

@@ -88,6 +88,9 @@ func (r *Runner) run(ctx context.Context, name string, l *Launch, printed *bound
 	if err != nil {
 		return nil, err
 	}
+	if err := checkPromises(l, k.Entry, &r.Options.Target); err != nil {
+		return nil, err
+	}
 	shared := exec.Launch{
 		Device: &exec.Device{AddressBits: k.loaded.AddressBits()}, Globals: new(exec.Globals),
 		Limits: r.Limits, PrintfBytes: r.PrintfBytes, Robust: r.Robust, Jobs: r.Options.Jobs,
@@ -184,6 +187,7 @@ func (r *Runner) compile(ctx context.Context, name string) (k *kernel, err error
 	if err != nil {
 		return nil, err
 	}
+	limitWorkgroups(k.Entry, &o.Target)
 	k.loaded, err = exec.Load(ctx, k.Shader, k.Name, exec.Options{Builtins: true})
 	if err != nil {
 		return nil, err
