@@ -11,6 +11,9 @@ import (
 
 // Rematerialize computes a cheap value again in each block that needs it, where holding it would
 // take more registers than the target has. Its sources must be constants, or live there anyway.
+//
+// The values that enter a crowded block are looked at from the last to the first, so users come
+// before their sources. A value and its source are never both chosen, as the copy counts on the source.
 func Rematerialize(f *nir.Func, j *job.Job) (changed bool) {
 	const usualRegisters = 128
 	limit := cmp.Or(int(j.Target.Registers), usualRegisters)
@@ -18,21 +21,27 @@ func Rematerialize(f *nir.Func, j *job.Job) (changed bool) {
 		return false
 	}
 	liveness, uses := j.Liveness(), j.Uses()
-	chosen := make([]bool, f.ValueBound())
+	chosen, pinned := make([]bool, f.ValueBound()), make([]bool, f.ValueBound())
+	isFree := func(v nir.Value) bool { return isMovable(v) && !chosen[v.ID()] && !pinned[v.ID()] && !readsAny(v, chosen) }
 	var values []nir.Value
 	for b := range j.Flow().Order() {
 		excess := liveness.Pressure(b) - limit
-		for v := range liveness.In(b) {
-			if excess > 0 && !chosen[v.ID()] && j.Spend(uses.Count(v)) && isCheapToRepeat(liveness, uses, v) {
+		if excess <= 0 {
+			continue
+		}
+		for _, v := range slices.Backward(slices.Collect(liveness.In(b))) {
+			if excess > 0 && isFree(v) && j.Spend(uses.Count(v)) && isCheapToRepeat(liveness, uses, v) {
 				chosen[v.ID()] = true
 				values = append(values, v)
+				for _, src := range v.Srcs() {
+					pinned[src.ID()] = true
+				}
 			}
 			if chosen[v.ID()] && liveness.IsLiveOut(v, b) {
 				excess -= analysis.Registers(v)
 			}
 		}
 	}
-	values = slices.DeleteFunc(values, func(v nir.Value) bool { return readsAny(v, chosen) })
 	for _, v := range values {
 		repeatInUsers(uses, v)
 	}
@@ -49,7 +58,7 @@ func readsAny(v nir.Value, set []bool) bool {
 }
 
 func isCheapToRepeat(liveness *analysis.Liveness, uses *analysis.Uses, v nir.Value) bool {
-	if !isMovable(v) || v.Op().Cost() > 1 && v.Spaces()&(nir.ModeKernelInput|nir.ModePushConst) == 0 {
+	if v.Op().Cost() > 1 && v.Spaces()&(nir.ModeKernelInput|nir.ModePushConst) == 0 {
 		return false
 	}
 	for use := range uses.Of(v) {
