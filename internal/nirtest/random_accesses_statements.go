@@ -157,7 +157,7 @@ func (a *accessor) loop() {
 	a.indices = indices
 }
 
-// exchange lets each work-item read and write the next one's memory, between two barriers.
+// exchange lets each work-item read and write the next one's memory, between two barriers, and at times in a loop.
 func (a *accessor) exchange() {
 	if a.depth > 0 {
 		return
@@ -167,11 +167,19 @@ func (a *accessor) exchange() {
 	}
 	space, shape := a.IntN(len(a.neighbours)), a.accessShape()
 	own, other := a.regions[space], a.neighbours[space]
-	a.store(own, 0, a.data(shape))
-	barrier()
-	a.absorb(a.load(other, 0, shape))
-	a.store(other, 0, a.data(shape))
-	barrier()
+	round := func(nir.Value) {
+		a.store(own, 0, a.data(shape))
+		barrier()
+		a.absorb(a.load(other, 0, shape))
+		a.store(other, 0, a.data(shape))
+		barrier()
+	}
+	if a.oneIn(2) {
+		round(nir.Value{})
+	} else { // as often for each work-item, by a count that is a constant or is known only at run time
+		count := pick(a.generator, a.Imm32(2+a.IntN(3)), a.IAdd(a.LoadWorkDim(), a.Imm32(2)))
+		a.For(a.Imm32(0), count, a.Imm32(1), round)
+	}
 	if a.oneIn(2) {
 		a.store(own, 0, a.data(shape))
 	}

@@ -153,12 +153,29 @@ func (w *loopWriter) statement() {
 		w.Store(w.word(w.out, w.index()), w.expression(1))
 	case n == 7:
 		w.set(variable, w.Imm32(w.IntN(6)))
-	case n == 8 && w.usesGroups:
-		w.set(variable, w.GroupReduce(w.expression(0), nir.ScopeSubgroup, nir.IAdd, 0))
+	case n >= 8 && w.usesGroups && w.oneIn(2):
+		w.groupOp(variable)
 	case n == 9 && len(w.loops)+w.branches == 0:
 		w.Barrier(nir.ScopeWorkgroup, nir.ScopeWorkgroup, nir.SemanticsAcquire|nir.SemanticsRelease, nir.ModeGlobal)
 	default:
 		w.set(variable, w.IAdd(w.get(variable), w.expression(2)))
+	}
+}
+
+// groupOp adds up a value over those work-items that get here, or over some of them.
+func (w *loopWriter) groupOp(result *nir.Variable) {
+	addUp := func() nir.Value {
+		w.set(result, w.IAdd(w.get(result), w.GroupReduce(w.expression(0), nir.ScopeSubgroup, nir.IAdd, 0)))
+		return nir.Value{}
+	}
+	if w.oneIn(2) {
+		addUp()
+		return
+	}
+	head := w.Block()
+	w.If(w.ILt(w.Load(w.word(w.in, w.index())), w.Imm32(0)), addUp, nil)
+	if w.declaresMerges {
+		head.SetMerge(w.Block(), nir.Block{})
 	}
 }
 
