@@ -48,6 +48,9 @@ var textOptions = map[string]func(*pass.Options){
 	"no-printf":       func(o *pass.Options) { o.Target.NoPrintf = true },
 	"small-offsets":   func(o *pass.Options) { o.Target.Memory.Global = nir.AccessLimits{MinOffset: -128, MaxOffset: 127} },
 	"aligned-words":   func(o *pass.Options) { o.Target.Memory.Global = nir.AccessLimits{MaxBytes: 8, Align: 8, Words: true} },
+	"wide-accesses":   func(o *pass.Options) { o.Target.Memory.Global = nir.AccessLimits{MaxBytes: 32} },
+	"aligned-scratch": func(o *pass.Options) { o.Target.Memory.Scratch = nir.AccessLimits{MaxBytes: 16, Align: 16} },
+	"four-lanes":      func(o *pass.Options) { o.Target.Lower = nir.LowerWideVectors },
 	"keep-builtins":   func(o *pass.Options) { o.KeepBuiltins = true },
 }
 
