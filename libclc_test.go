@@ -177,7 +177,7 @@ func TestDriverImportsLittle(t *testing.T) {
 	}
 	allowed := []string{
 		"github.com/spv2nir/spv2nir", "github.com/edsrzf/mmap-go", "github.com/hbollon/go-edlib", "github.com/x448/float16",
-		"golang.org/x/sys", "golang.org/x/text",
+		"github.com/go-json-experiment/json", "golang.org/x/sys", "golang.org/x/text",
 	}
 	for _, path := range strings.Fields(string(out)) {
 		if !slices.ContainsFunc(allowed, func(module string) bool { return strings.HasPrefix(path, module) }) || strings.HasSuffix(path, "/nir/exec") {

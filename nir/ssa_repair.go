@@ -40,7 +40,7 @@ func (s *SSA) Repair(copies ...Copy) {
 		for n < len(uses) && uses[n].original == original {
 			n++
 		}
-		values := append(copiesOf[original], s.flow.f.value(original))
+		values := slices.Concat(copiesOf[original], []Value{s.flow.f.value(original)})
 		values = slices.DeleteFunc(values, func(v Value) bool { return !v.IsValid() })
 		require(len(values) > 0, "a value is used that can no longer be computed")
 		s.repairValue(values, uses[:n])

@@ -181,7 +181,8 @@ func (r *printfRecord) add(value nir.Value, typ *nir.Type) {
 
 func (p *printfBuilder) addStringArgument(r *printfRecord, pointer operand) {
 	found := traceString(p.scope, p.locals, pointer)
-	if found.changing == "" && !(found.guessed && r.copyGuesses) {
+	isCopied := found.changing != "" || found.guessed && r.copyGuesses
+	if !isCopied {
 		r.hasGuesses = r.hasGuesses || found.guessed
 		r.add(p.stringOffset(r, pointer, found), nir.IntType(p.scope.pointerBits))
 		return

@@ -239,7 +239,7 @@ func newALUTrial(shape nir.Shape) *aluTrial {
 
 // apply builds each form of op that takes the operands, if need be with the last as 32 bits.
 func (a *aluTrial) apply(b *nir.Builder, op nir.Op, operands [3]nir.Value) (results []nir.Value) {
-	try := func(build func(srcs []nir.Value) nir.Value) bool {
+	try := func(build func(srcs []nir.Value) nir.Value) {
 		srcs := slices.Clone(operands[:op.NumSrcs()])
 		for i := range srcs {
 			if op.SrcClass(i) == nir.ClassBool {
@@ -256,9 +256,9 @@ func (a *aluTrial) apply(b *nir.Builder, op nir.Op, operands [3]nir.Value) (resu
 			for _, src := range srcs {
 				tried.srcMasks = append(tried.srcMasks, math.MaxUint64>>(64-src.Bits()))
 			}
-			a.ops, results = append(a.ops, tried), append(results, v)
+			a.ops = append(a.ops, tried)
+			results = append(results, v)
 		}
-		return ok
 	}
 	b.Flags = nir.Exact
 	if !op.IsConversion() {

@@ -105,7 +105,7 @@ func TestSweepFindsTheWorstError(t *testing.T) {
 		bits := math.Float32bits(x)
 		o := Options{Compile: builtIn(), Stride: stride}
 		quick := sweepOne(t, o, name, bits)
-		o.Execute = func(ctx context.Context, k *spv2nir.Kernel, l Launch) ([]byte, error) { return Interpret(ctx, k, l) }
+		o.Execute = Interpret
 		slow := sweepOne(t, o, name, bits)
 
 		s := newSuite(Options{Compile: builtIn(), PointerBits: 64})

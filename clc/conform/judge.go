@@ -171,8 +171,8 @@ func flushings(lanes []*uint64) iter.Seq[bool] {
 		kept, mixes := make([]uint64, len(lanes)), 1
 		for i, lane := range lanes {
 			kept[i] = *lane
-			*lane = *lane & sign
-			mixes = mixes * 3
+			*lane &= sign
+			mixes *= 3
 		}
 		if !yield(true) || len(lanes) > maxMixed {
 			return

@@ -188,7 +188,7 @@ func (v *sieve) judgeSuspects() error {
 	for k, c := range v.test.results {
 		isNaN := func(x uint64) bool { return c.element.IsFloat() && formatOf(c.element).IsNaN(x) }
 		for i, claimed := range v.claimed[k] {
-			if got := v.outcome[k][i]; got != claimed && !(isNaN(got) && isNaN(claimed)) {
+			if got := v.outcome[k][i]; got != claimed && (!isNaN(got) || !isNaN(claimed)) {
 				return fmt.Errorf("for %s it gave %#x once and %#x once", showLane(v.test.operands[0].element, sample.in[0][i]), claimed, got)
 			}
 		}

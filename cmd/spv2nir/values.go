@@ -22,7 +22,7 @@ func (v *amountValue) Set(text string) error {
 func (v *amountValue) String() string {
 	n, suffix := int64(*v), ""
 	for i := 0; i < len(setting.AmountSuffixes) && n != 0 && n%1024 == 0; i++ {
-		n = n / 1024
+		n /= 1024
 		suffix = setting.AmountSuffixes[i : i+1]
 	}
 	return strconv.FormatInt(n, 10) + suffix

@@ -76,12 +76,12 @@ func (b *body) conversion() {
 	switch op.SrcClass(0) {
 	case nir.ClassFloat: // out of range, only a saturating conversion is defined
 		x = b.float(b.floatShape())
-		flags = flags | nir.Saturate
+		flags |= nir.Saturate
 	case nir.ClassBool:
 		x = b.value(nir.ShapeOf(1, b.lanes()))
 	default:
 		x = b.value(b.intShape())
-		flags = flags | pick(b.generator, 0, nir.Saturate)
+		flags |= pick(b.generator, 0, nir.Saturate)
 	}
 	if op.ResultClass() == nir.ClassFloat {
 		b.keepFloat(b.Convert(op, x, b.floatBits(), flags))

@@ -13,7 +13,7 @@ func RandomLoops(seed uint64) *nir.Shader {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 7)), RandomOptions: RandomOptions{PointerBits: 32 << (seed % 2)}}
 	e, b, in, out := g.emptyEntry()
 	w := &loopWriter{generator: g, Builder: b, in: in, out: out}
-	w.usesGroups = g.oneIn(3)
+	w.usesGroups = g.oneIn(2)
 	w.declaresMerges = g.oneIn(3)
 	w.declareVariables()
 	w.statements(4)

@@ -109,7 +109,7 @@ func Remquo(x, y float64) (r Real, quotient int32) {
 	rest, q := divide(x, y)
 	if over := math.Abs(y) - rest; over < rest || over == rest && q&1 == 1 {
 		rest = -over
-		q = q + 1
+		q++
 	}
 	quotient = int32(q & 0x7f)
 	if math.Signbit(x) != math.Signbit(y) {

@@ -63,8 +63,6 @@ func (r Range) mask() uint64 { return ^uint64(0) >> (64 - r.Bits) }
 
 func (r Range) signed(x uint64) int64 { return int64(x<<(64-r.Bits)) >> (64 - r.Bits) }
 
-func (r Range) unsigned(x int64) uint64 { return uint64(x) & r.mask() }
-
 // magnitude returns the greatest absolute value in r.
 func (r Range) magnitude() uint64 {
 	return max(uint64(max(r.SMax, 0)), -uint64(min(r.SMin, 0)))

@@ -222,7 +222,7 @@ func (w *worker) waitList(item uint16, list *pointer, count, handleSize uint64) 
 func (e *event) submit(r *run, waits []*event) error {
 	for _, other := range waits {
 		if !other.complete {
-			e.awaited = e.awaited + 1
+			e.awaited++
 			other.followers = append(other.followers, e)
 		} else if other.failed {
 			e.failed = true

@@ -63,13 +63,13 @@ func ExampleDevice() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer device.Unmap(memory)
 	for _, half := range []exec.Arg{memory, exec.Pointer(memory.Address() + 4)} {
 		_, err := kernel.Run(ctx, exec.Launch{Device: &device, Global: []uint64{4}, Args: []exec.Arg{half}})
 		if err != nil {
 			log.Fatal(err)
 		}
 	}
-	fmt.Println(memory.Bytes())
+	fmt.Printf("%d\n", memory.Bytes())
+	device.Unmap(memory)
 	// Output: [0 1 4 9 0 1 4 9]
 }

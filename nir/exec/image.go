@@ -84,7 +84,7 @@ func (im Image) check() (checked *image, size int64, err error) {
 			return nil, 0, fmt.Errorf("a %s image cannot have the extent %s", im.Dim, coordinates(im.Extent[:]))
 		}
 		checked.extent[axis] = int64(n)
-		size = size * int64(n)
+		size *= int64(n)
 	}
 	return checked, size, nil
 }

@@ -91,7 +91,7 @@ func (w *worker) enter(index uint64) {
 	var size [3]uint64
 	for dim, n := range w.groups {
 		g.id[dim] = index % n
-		index = index / n
+		index /= n
 		size[dim] = min(w.local[dim], w.global[dim]-g.id[dim]*w.local[dim])
 	}
 	if g.count > 0 {

@@ -19,7 +19,7 @@ import (
 
 // Package conform judges the values of the math functions. What is tested here is the way to them.
 
-func mustBuild(t *testing.T, library *mathlib.Library, symbol string) *nir.Func {
+func mustBuild(t *testing.T, library *mathlib.Library, symbol string) {
 	t.Helper()
 	f := library.Builtin(symbol, nir.BuiltinLibrary)
 	if f == nil {
@@ -28,7 +28,6 @@ func mustBuild(t *testing.T, library *mathlib.Library, symbol string) *nir.Func 
 	if err := (&nir.Shader{PointerBits: library.PointerBits, Funcs: []*nir.Func{f}}).Validate(); err != nil {
 		t.Fatalf("%s: %v", clc.Readable(symbol), err)
 	}
-	return f
 }
 
 func TestEveryOverloadAlsoForHalfAndGenericPointers(t *testing.T) {

@@ -96,7 +96,9 @@ func TestNoPassBringsBackWhatTheTargetLacks(t *testing.T) {
 }
 
 // isLoweringOfOps leaves out wide vectors, which folding a wide argument of a call may bring back as a constant.
-func isLoweringOfOps(name string) bool { return strings.HasPrefix(name, "lower-") && name != "lower-wide-vectors" }
+func isLoweringOfOps(name string) bool {
+	return strings.HasPrefix(name, "lower-") && name != "lower-wide-vectors"
+}
 
 func gpuPreset(tb testing.TB) pass.Preset {
 	tb.Helper()
@@ -253,7 +255,9 @@ func TestScalarBuiltins(t *testing.T) {
 	build := func() *nir.Shader {
 		k := newTestKernel(1)
 		remquo, _ := clc.Overload("remquo", vector)
-		operand := func(offset int) nir.Value { return k.U2F(k.Load(k.at(k.in, offset, nir.VectorType(nir.IntType(16), 3))), 32) }
+		operand := func(offset int) nir.Value {
+			return k.U2F(k.Load(k.at(k.in, offset, nir.VectorType(nir.IntType(16), 3))), 32)
+		}
 		quotient := k.DerefVar(k.Func().NewLocal("", nir.VectorType(nir.IntType(32), 3)))
 		rest := k.Call(remquo.Declare(vector, 64), operand(0), k.FAdd(operand(8), k.ImmFloat(32, 1)), quotient)
 		k.Store(k.at(k.out, 0, vector.IR(64)), rest)

@@ -119,7 +119,7 @@ func (e *expansion) add(body *snapshot, depth int) {
 	places := make([]int, len(body.instrs))
 	for i, r := range body.instrs {
 		if callee := e.bodies[r.callee]; callee != nil && !e.skip[r.callee] && depth < maxDepth && len(callee.instrs) <= e.room {
-			e.room = e.room - len(callee.instrs)
+			e.room -= len(callee.instrs)
 			e.skip[r.callee] = true
 			e.add(callee, depth+1)
 			e.skip[r.callee] = false

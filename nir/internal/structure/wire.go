@@ -138,7 +138,7 @@ func (s *state) wireEdge(r *region, index int) {
 
 func (s *state) breakOut() {
 	s.breaks = append(s.breaks, s.open...)
-	s.broken = s.broken + s.pending
+	s.broken += s.pending
 	s.open = s.open[:0]
 	s.pending = 0
 }
@@ -169,7 +169,7 @@ func (s *state) endIf(t task) {
 	s.step(nir.StepEndIf)
 	if t.pending > 0 {
 		s.open = append(s.open, t.port)
-		s.pending = s.pending + t.pending
+		s.pending += t.pending
 	}
 }
 

@@ -61,7 +61,11 @@ func (r *reuser) visit(i int) (changed bool) {
 		return true
 	case !r.seen.mayCover(x):
 	case isLoad(x):
-		return r.search(i) && r.replace(x)
+		isProvided := r.search(i)
+		if isProvided {
+			r.replace(x)
+		}
+		return isProvided
 	case content(x.Value).Op().IsLoad() && r.search(i) && r.isRedundant(x):
 		r.remove(i)
 		return true
@@ -126,14 +130,14 @@ func (r *reuser) isRedundant(store *analysis.Access) bool {
 	return len(r.providers) == 1 && first.Size == store.Size && content(first.Value) == content(store.Value) && content(store.Value).Bits() > 1
 }
 
-func (r *reuser) replace(x *analysis.Access) bool {
+func (r *reuser) replace(x *analysis.Access) {
 	load := x.Value
 	from := func(b *nir.Builder, p provider) nir.Value {
 		return extract(b, content(p.Value), int(p.To(x.Address)), load.Shape())
 	}
 	if len(r.providers) == 1 {
 		load.ReplaceWith(from(nir.Before(load), r.providers[0]))
-		return true
+		return
 	}
 
 	region := load.Block()
@@ -147,7 +151,6 @@ func (r *reuser) replace(x *analysis.Access) bool {
 		load.ReplaceWith(r.ssa.AtStart(load.Block()))
 		r.ssa.Finish()
 	}
-	return true
 }
 
 // whole returns v as an instruction of its own, if it is only a view of some lanes.

@@ -42,7 +42,7 @@ func alikeButForPromises(v, w nir.Value) bool {
 // commonFlags returns the flags of an instruction that stands for two.
 func commonFlags(a, b nir.Flags) nir.Flags {
 	common := a&b | (a|b)&nir.Exact
-	if common.MayContract() && !(a.MayContract() && b.MayContract()) {
+	if common.MayContract() && (!a.MayContract() || !b.MayContract()) {
 		return common | nir.Exact
 	}
 	return common

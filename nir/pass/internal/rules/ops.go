@@ -15,7 +15,6 @@ func iabs(x *term) *term       { return instruction(nir.IAbs, x) }
 func inot(x *term) *term       { return instruction(nir.INot, x) }
 func bitCount(x *term) *term   { return instruction(nir.BitCount, x) }
 func uctz(x *term) *term       { return instruction(nir.UCtz, x) }
-func uclz(x *term) *term       { return instruction(nir.UClz, x) }
 func unpackLow(x *term) *term  { return instruction(nir.Unpack64Low, x) }
 func unpackHigh(x *term) *term { return instruction(nir.Unpack64High, x) }
 func fneg(x *term) *term       { return instruction(nir.FNeg, x) }

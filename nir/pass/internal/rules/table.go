@@ -21,10 +21,9 @@ func (r *rule) when(conditions ...*term) *rule {
 	return r
 }
 
-// paysIf is like when, for conditions on which only the worth of the rewrite depends.
-func (r *rule) paysIf(benefits ...*term) *rule {
+// paysIf is like when, for conditions on which only the worth of the rewrite depends. It ends a row.
+func (r *rule) paysIf(benefits ...*term) {
 	r.benefits = append(r.benefits, benefits...)
-	return r
 }
 
 // A table is a list of rules. Of those that fit an instruction, the first is applied.

@@ -12,7 +12,7 @@ import (
 // back end can let the instruction write or read the register itself. A source that is not in its
 // phi's web is copied at the end of the predecessor, for which critical edges are split.
 func LeaveSSA(f *nir.Func, j *job.Job) (changed bool) {
-	if !preparePhis(f, j) {
+	if !preparePhis(j) {
 		return false
 	}
 	r := registers{webOf: coalesce(f, j), last: lastRegister(f)}
@@ -56,7 +56,7 @@ func LeaveSSA(f *nir.Func, j *job.Job) (changed bool) {
 }
 
 // preparePhis leaves each phi with predecessors that lead nowhere else, and reports whether there is any.
-func preparePhis(f *nir.Func, j *job.Job) (hasPhis bool) {
+func preparePhis(j *job.Job) (hasPhis bool) {
 	flow := j.Flow()
 	for b := range flow.Order() {
 		if b.First().Op() != nir.Phi {

@@ -22,7 +22,9 @@ func Rematerialize(f *nir.Func, j *job.Job) (changed bool) {
 	}
 	liveness, uses := j.Liveness(), j.Uses()
 	chosen, pinned := make([]bool, f.ValueBound()), make([]bool, f.ValueBound())
-	isFree := func(v nir.Value) bool { return isMovable(v) && !chosen[v.ID()] && !pinned[v.ID()] && !readsAny(v, chosen) }
+	isFree := func(v nir.Value) bool {
+		return isMovable(v) && !chosen[v.ID()] && !pinned[v.ID()] && !readsAny(v, chosen)
+	}
 	var values []nir.Value
 	for b := range j.Flow().Order() {
 		excess := liveness.Pressure(b) - limit
