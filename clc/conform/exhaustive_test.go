@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"context"
 	"math"
 	"testing"
 

@@ -40,7 +40,12 @@ func fmul[F float](x, y F) F { return x * y }
 func fdiv[F float](x, y F) F { return x / y }
 func frcp[F float](x F) F    { return 1 / x }
 
-func ffma(x, y, z float64) float64 { return math.FMA(x, y, z) }
+func ffma(x, y, z float64) float64 {
+	if math.IsNaN(z) {
+		return z + z // which is quiet: where math.FMA is software, it returns z as it is
+	}
+	return math.FMA(x, y, z)
+}
 
 // ffmaSingles is ffma for a batch of 32-bit floats, which Go lacks. The product is exact as a
 // float64, but the sum is rounded, and that misleads the second rounding if it lands on a tie, or
