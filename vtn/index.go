@@ -10,7 +10,8 @@ import (
 type indexer struct {
 	*Module
 	at        int
-	groupWork int64 // the notes that decoration groups have made
+	groupWork int64            // the notes that decoration groups have made
+	supported spirv.Decoration // the last one seen; compilers emit those of a kind together
 }
 
 func (m *Module) index() (err error) {

@@ -23,9 +23,11 @@ var annotations = [...]spirv.Op{
 func (x *indexer) annotate(in spirv.Inst) { x.addNote(spirv.ID(in.Operands()[0]), uint32(x.at)) }
 
 func (x *indexer) opDecorate(in spirv.Decorate) {
-	if kind := in.Decoration(); !decorationSupported(kind) {
+	kind := in.Decoration()
+	if kind != x.supported && !decorationSupported(kind) {
 		panic(unsupportedf("the decoration %s cannot be translated", kind))
 	}
+	x.supported = kind
 	x.addNote(in.Target(), uint32(x.at))
 }
 

@@ -1,8 +1,6 @@
 package vtn
 
 import (
-	"slices"
-
 	"github.com/spv2nir/spv2nir/clc"
 	"github.com/spv2nir/spv2nir/nir"
 	"github.com/spv2nir/spv2nir/vtn/spirv"
@@ -30,10 +28,7 @@ func (t *translator) callLibrary(op spirv.CLOp, marks nir.Builtin, args []nir.Va
 	if bits == 64 {
 		base = clc.Double
 	}
-	signature, ok := clc.Overload(op.String(), clc.Vector(base, lanes))
-	if !ok {
-		panic(unsupportedf("the math library has no %s for vectors of %d lanes", op, lanes))
-	}
+	callee, signature := t.importBuiltin(builtinKey{op, base, lanes, marks})
 	t.b.Flags = nir.Exact
 	resized := func(x nir.Value, typ clc.Type, bits int) nir.Value {
 		if !typ.Base.IsFloat() {
@@ -42,7 +37,8 @@ func (t *translator) callLibrary(op spirv.CLOp, marks nir.Builtin, args []nir.Va
 		return t.b.F2F(x, bits)
 	}
 
-	args = slices.Clone(args)
+	var room [4]nir.Value
+	args = append(room[:0], args...)
 	for i, arg := range args {
 		args[i] = resized(arg, signature.Params[i], base.Bits())
 	}
@@ -50,7 +46,7 @@ func (t *translator) callLibrary(op spirv.CLOp, marks nir.Builtin, args []nir.Va
 	if last.Pointer {
 		args = append(args, t.newLocal(signature.Name+"_out", last.Elem().IR(t.pointerBits)))
 	}
-	result = t.b.Call(t.importBuiltin(signature, marks), args...)
+	result = t.b.Call(callee, args...)
 	if last.Pointer {
 		stored = resized(t.b.Load(args[len(args)-1]), last, bits)
 	}
@@ -59,23 +55,33 @@ func (t *translator) callLibrary(op spirv.CLOp, marks nir.Builtin, args []nir.Va
 
 // A builtinKey tells the declarations of the math library's functions apart.
 type builtinKey struct {
-	symbol string
-	marks  nir.Builtin
+	op    spirv.CLOp
+	base  clc.Base
+	lanes int
+	marks nir.Builtin
 }
 
-// importBuiltin returns the one declaration of a function of the math library that has these marks.
-func (s *scope) importBuiltin(signature clc.Signature, marks nir.Builtin) *nir.Func {
-	key := builtinKey{signature.Mangle(), marks}
+type importedBuiltin struct {
+	declaration *nir.Func
+	signature   clc.Signature
+}
+
+// importBuiltin returns the one declaration of a function of the math library.
+func (s *scope) importBuiltin(key builtinKey) (*nir.Func, clc.Signature) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if f := s.imports[key]; f != nil {
-		return f
+	if known, ok := s.imports[key]; ok {
+		return known.declaration, known.signature
+	}
+	signature, ok := clc.Overload(key.op.String(), clc.Vector(key.base, key.lanes))
+	if !ok {
+		panic(unsupportedf("the math library has no %s for vectors of %d lanes", key.op, key.lanes))
 	}
 	f := signature.Declare(signature.Result(), s.pointerBits)
-	f.Builtin = marks
+	f.Builtin = key.marks
 	if s.imports == nil {
-		s.imports = map[builtinKey]*nir.Func{}
+		s.imports = map[builtinKey]importedBuiltin{}
 	}
-	s.imports[key] = f
-	return f
+	s.imports[key] = importedBuiltin{f, signature}
+	return f, signature
 }

@@ -40,6 +40,9 @@ func (t *translator) clPrintf(in spirv.CLPrintf) {
 
 // completePrintfs runs when the function has all its blocks and phis.
 func (t *translator) completePrintfs() {
+	if len(t.printfs) == 0 {
+		return
+	}
 	locals := localStoresOf{f: t.f}
 	for _, call := range t.printfs {
 		t.at = call.at

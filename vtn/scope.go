@@ -43,7 +43,7 @@ type scope struct {
 	mu            sync.Mutex
 	funcs         []declaredFunc // parallel to Module.functions
 	reached       []int          // declared functions whose bodies are still to be built
-	imports       map[builtinKey]*nir.Func
+	imports       map[builtinKey]importedBuiltin
 	constantVars  map[global]*nir.Variable
 	constantBytes int64
 }
