@@ -54,6 +54,7 @@ With --libclc, overloads that need libclc are skipped if there is none.`,
 	cmd.MarkFlagsMutuallyExclusive("list", "spirv", "json")
 	cmd.MarkFlagsMutuallyExclusive("list", "spirv", "html")
 	cmd.MarkFlagsMutuallyExclusive("full", "exhaustive")
+	cmd.MarkFlagsMutuallyExclusive("list", "exhaustive")
 	flags.addPipeline(cmd)
 	flags.target.addFlags(cmd)
 	return cmd
