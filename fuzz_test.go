@@ -164,7 +164,8 @@ func survive(t *testing.T, module []byte) (accepted bool) {
 		return false
 	}
 	lowered := plain
-	lowered.NoLower, lowered.Passes = false, []string{"structurize", "explicit-io", "scalarize"}
+	lowered.NoLower = false
+	lowered.Passes = []string{"structurize", "explicit-io", "scalarize"}
 	if len(module)%8 == 0 {
 		lowered.Target.Lower = nir.LowerWideVectors | nir.LowerSmallBits | nir.LowerInt64 | nir.LowerConversions | nir.LowerWorkItems
 	}
@@ -176,6 +177,10 @@ func survive(t *testing.T, module []byte) (accepted bool) {
 				ok(runWithZeros(t.Context(), kernel))
 			}
 		}
+	}
+	if len(names) == 0 { // a library
+		_, err := program.Build(t.Context(), "", gpu)
+		ok(err)
 	}
 	for _, device := range []openclc.Device{openclc.DeviceFor(nir.Target{}), {Features: []string{"__opencl_c_int64", "__opencl_c_images"}}} {
 		_, err := openclc.Compile(t.Context(), program, nil, openclc.Options{Device: device, Limits: smallLimits, Jobs: 1})

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,18 +14,9 @@ import (
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// framed wraps a payload as docs/formats.md says.
-func framed(version uint32, payload []byte) []byte {
-	data := binary.LittleEndian.AppendUint32([]byte("\x89NIR\r\n\x1a\n"), version)
-	data = append(binary.LittleEndian.AppendUint64(data, uint64(24+len(payload))), payload...)
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-}
-
-func payloadOf(data []byte) []byte { return slices.Clone(data[20 : len(data)-4]) }
-
 func samplePayload(tb testing.TB) []byte {
 	tb.Helper()
-	return payloadOf(testenv.Read(tb, "testdata/sample-v1.bin"))
+	return nirtest.Payload(testenv.Read(tb, "testdata/sample-v1.bin"))
 }
 
 func wantBinaryRefusal(t *testing.T, data []byte, kind error, message string) {
@@ -37,7 +27,7 @@ func wantBinaryRefusal(t *testing.T, data []byte, kind error, message string) {
 }
 
 func TestDamagedFilesAreRefused(t *testing.T) {
-	data := framed(1, samplePayload(t))
+	data := nirtest.Frame(1, samplePayload(t))
 	load(t, data)
 	for i := range data {
 		wantBinaryRefusal(t, data[:i], nir.ErrInvalid, "binary IR")
@@ -54,10 +44,10 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 }
 
 func TestFilesOfNewerReleasesAreRefused(t *testing.T) {
-	wantBinaryRefusal(t, framed(3, samplePayload(t)), nir.ErrUnsupported, "version 3")
+	wantBinaryRefusal(t, nirtest.Frame(3, samplePayload(t)), nir.ErrUnsupported, "version 3")
 	for _, name := range []string{"bcsel", "umax", "nnan", "memory_scope", "vec_type_hint"} {
 		other := name[:len(name)-1] + "q"
-		wantBinaryRefusal(t, framed(1, bytes.Replace(samplePayload(t), []byte(name), []byte(other), 1)), nir.ErrUnsupported, other)
+		wantBinaryRefusal(t, nirtest.Frame(1, bytes.Replace(samplePayload(t), []byte(name), []byte(other), 1)), nir.ErrUnsupported, other)
 	}
 }
 
@@ -68,7 +58,7 @@ func TestInvalidShadersAreNotStored(t *testing.T) {
 }
 
 func TestLoadedShaderKeepsNoInput(t *testing.T) {
-	data := framed(1, samplePayload(t))
+	data := nirtest.Frame(1, samplePayload(t))
 	s := load(t, data)
 	want := s.String()
 	clear(data)
@@ -78,7 +68,7 @@ func TestLoadedShaderKeepsNoInput(t *testing.T) {
 // checkPayload takes the place of a writer that means harm, and so gets the checksum right.
 func checkPayload(t *testing.T, payload []byte) {
 	t.Helper()
-	s, err := nir.ParseBinary(framed(1, payload), nir.Limits{})
+	s, err := nir.ParseBinary(nirtest.Frame(1, payload), nir.Limits{})
 	if err == nil {
 		roundTrip(t, s)
 	} else if !errors.Is(err, nir.ErrInvalid) && !errors.Is(err, nir.ErrUnsupported) && !errors.Is(err, nir.ErrLimit) {
@@ -102,7 +92,7 @@ func TestHugeClaimsCostLittle(t *testing.T) {
 	payload := samplePayload(t)
 	var before, after runtime.MemStats
 	for i := range payload {
-		data := framed(1, slices.Concat(payload[:i], binary.AppendUvarint(nil, 1<<24), payload[i+1:]))
+		data := nirtest.Frame(1, slices.Concat(payload[:i], binary.AppendUvarint(nil, 1<<24), payload[i+1:]))
 		runtime.ReadMemStats(&before)
 		_, err := nir.ParseBinary(data, nir.Limits{})
 		runtime.ReadMemStats(&after)
@@ -114,7 +104,7 @@ func TestHugeClaimsCostLittle(t *testing.T) {
 
 func FuzzParseBinary(f *testing.F) {
 	for _, text := range append(samples(f), readText(f, "by-hand.nir")) {
-		f.Add(payloadOf(marshal(f, nirtest.Parse(f, text))))
+		f.Add(nirtest.Payload(marshal(f, nirtest.Parse(f, text))))
 	}
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		checkPayload(t, payload)

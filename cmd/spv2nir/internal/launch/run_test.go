@@ -2,6 +2,7 @@ package launch
 
 import (
 	"errors"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,11 +12,12 @@ import (
 	"github.com/spv2nir/spv2nir"
 	"github.com/spv2nir/spv2nir/internal/testenv"
 	"github.com/spv2nir/spv2nir/nir"
+	"github.com/spv2nir/spv2nir/nir/exec"
 )
 
 var noLibclc = spv2nir.Options{Libclc: &spv2nir.Libclc{Path: "none"}}
 
-func runnerFor(t *testing.T, path string, o spv2nir.Options) *Runner {
+func runnerFor(t testing.TB, path string, o spv2nir.Options) *Runner {
 	t.Helper()
 	p, err := spv2nir.Open(testenv.Read(t, path), nir.Limits{})
 	if err != nil {
@@ -202,4 +204,28 @@ func TestHugeBufferIsRefusedUnallocated(t *testing.T) {
 			t.Errorf("got %v, want a limit", err)
 		}
 	}
+}
+
+// FuzzRun mutates the samples' launch files, and runs them on kernels that have been through the gpu preset.
+func FuzzRun(f *testing.F) {
+	var runners []*Runner
+	for i, name := range []string{"saxpy", "enlarge", "relay", "offset", "addresses", "histogram", "tour", "reference"} {
+		r := runnerFor(f, testenv.Testdata(f, name+".spv"), spv2nir.Options{Preset: "gpu", Jobs: 1})
+		r.Limits = exec.Limits{Steps: 1 << 12, Memory: 1 << 22, WorkItems: 1 << 8}
+		runners = append(runners, r)
+		f.Add(uint8(i), testenv.Read(f, testenv.Testdata(f, name+".json")))
+	}
+	f.Fuzz(func(t *testing.T, sample uint8, text []byte) {
+		launches, _ := Parse(text, "f")
+		printer := NewPrinter(io.Discard, len(launches), len(text)%2 == 0)
+		for _, l := range launches {
+			result := runners[int(sample)%len(runners)].Run(t.Context(), &l)
+			if _, isBroken := errors.AsType[*nir.ValidationError](result.Err); isBroken {
+				t.Error(result.Err)
+			}
+			if err := printer.Print(result); err != nil {
+				t.Error(err)
+			}
+		}
+	})
 }
