@@ -153,7 +153,7 @@ func survive(t *testing.T, module []byte) (accepted bool) {
 		return err == nil
 	}
 	program, err := spv2nir.Open(module, smallLimits)
-	if !ok(err) {
+	if errors.Is(err, nir.ErrInvalid) || !ok(err) { // stored IR may be invalid as it comes
 		return false
 	}
 	_, err = program.SpecConstants()
