@@ -323,3 +323,30 @@ func BenchmarkBuildBasicTable(b *testing.B) {
 		lazyTable(integerRules, bitRules, comparisonRules, selectRules, resizeRules, floatRules)()
 	}
 }
+
+func TestRulesFireWithTheirSourcesSwapped(t *testing.T) {
+	swapped := 0
+	for _, row := range allRules() {
+		p := newProof(row, 1)
+		for i := 0; i < 8 && row.pattern.op.IsCommutative(); i++ {
+			trial := p.next(i)
+			if trial == nil || trial.root.Src(1).Op() == nir.Const { // which is always second
+				continue
+			}
+			fires := func() bool { return trial.rewriter(hasAll).find(p.alone, trial.root, outlineOf(trial.root)) != nil }
+			if !fires() {
+				continue
+			}
+			first, second := trial.root.Src(0), trial.root.Src(1)
+			trial.root.SetSrc(0, second)
+			trial.root.SetSrc(1, first)
+			swapped++
+			if !fires() {
+				t.Errorf("%v fires in one order only", row)
+			}
+		}
+	}
+	if swapped < 100 {
+		t.Errorf("only %d instances were swapped", swapped)
+	}
+}
