@@ -183,7 +183,7 @@ func survive(t *testing.T, module []byte) (accepted bool) {
 		ok(err)
 	}
 	for _, device := range []openclc.Device{openclc.DeviceFor(nir.Target{}), {Features: []string{"__opencl_c_int64", "__opencl_c_images"}}} {
-		_, err := openclc.Compile(t.Context(), program, nil, openclc.Options{Device: device, Limits: smallLimits, Jobs: 1})
+		_, err := openclc.Compile(t.Context(), program, nil, openclc.Options{Device: device, AddressKernel: true, Limits: smallLimits, Jobs: 1})
 		ok(err)
 	}
 	return true

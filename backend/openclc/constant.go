@@ -6,20 +6,25 @@ import (
 	"github.com/spv2nir/spv2nir/nir"
 )
 
-// demoteGlobals moves to constant memory the global variables that are only read, for a device
-// that has no others. A variable qualifies if each deref that leads from it is used by nothing but
-// further derefs, loads and the reading side of copies. Then no other pointer can point to it.
+// demoteGlobals moves to constant memory the global variables that are only read, for a device that has no others.
 func (p *program) demoteGlobals(linkable bool) {
+	p.moveReadOnly(nir.ModeGlobal, nir.ModeConstant, func(v *nir.Variable) bool { return !linkable || v.Linkage != nir.Export })
+}
+
+// moveReadOnly gives another mode to those of the chosen variables that are only read. A variable
+// qualifies if each deref that leads from it is used by nothing but further derefs, loads and the
+// reading side of copies. Then no other pointer can point to it.
+func (p *program) moveReadOnly(from, to nir.Mode, isChosen func(*nir.Variable) bool) {
 	stays := map[*nir.Variable]bool{}
 	for _, v := range p.Vars {
-		stays[v] = stays[v] || v.Mode != nir.ModeGlobal || v.Linkage == nir.Import || linkable && v.Linkage == nir.Export
+		stays[v] = stays[v] || v.Mode != from || v.Linkage == nir.Import || !isChosen(v)
 		for _, reloc := range initOf(v).Relocs {
 			stays[reloc.Var] = true
 		}
 	}
 	roots := make([][]*nir.Variable, len(p.Funcs))
 	for i, f := range p.Funcs {
-		roots[i] = rootVariables(f)
+		roots[i] = rootVariables(f, from)
 		for v := range f.Values() {
 			for n, src := range v.Srcs() {
 				if root := roots[i][src.ID()]; root != nil && !onlyReads(v, n) {
@@ -30,7 +35,7 @@ func (p *program) demoteGlobals(linkable bool) {
 	}
 	for _, v := range p.Vars {
 		if !stays[v] {
-			v.Mode = nir.ModeConstant
+			v.Mode = to
 		}
 	}
 	for i, f := range p.Funcs {
@@ -42,12 +47,12 @@ func (p *program) demoteGlobals(linkable bool) {
 	}
 }
 
-// rootVariables returns, by value id, the global variable that a deref leads from.
-func rootVariables(f *nir.Func) []*nir.Variable {
+// rootVariables returns, by value id, the variable of some mode that a deref leads from.
+func rootVariables(f *nir.Func, mode nir.Mode) []*nir.Variable {
 	roots := make([]*nir.Variable, f.ValueBound())
 	for v := range inSourceOrder(f) {
 		switch {
-		case v.Op() == nir.DerefVar && v.Mode() == nir.ModeGlobal:
+		case v.Op() == nir.DerefVar && v.Mode() == mode:
 			roots[v.ID()] = v.Var()
 		case v.Op().IsDeref() && v.Op() != nir.DerefVar:
 			roots[v.ID()] = roots[v.Src(0).ID()]
@@ -78,7 +83,7 @@ func onlyReads(user nir.Value, i int) bool {
 	return op == nir.LoadDeref || op.IsDeref() && i == 0 || op.IsCopy() && i == 1
 }
 
-// rederive returns a deref like v whose parent, or variable, is now in constant memory.
+// rederive returns a deref like v whose parent, or variable, has changed its mode.
 func rederive(v nir.Value) nir.Value {
 	b := nir.Before(v)
 	switch v.Op() {
@@ -91,5 +96,5 @@ func rederive(v nir.Value) nir.Value {
 	case nir.DerefPtrAsArray:
 		return b.DerefPtrAsArray(v.Src(0), v.Src(1))
 	}
-	return b.DerefCast(v.Src(0), nir.ModeConstant, v.Type())
+	return b.DerefCast(v.Src(0), v.Src(0).Mode(), v.Type())
 }

@@ -78,6 +78,10 @@ func (f *file) write(ctx context.Context) (*Source, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if last := len(source.Kernels) - 1; f.addressKernel != nil {
+		source.AddressKernel = source.Kernels[last].Symbol
+		source.Kernels = source.Kernels[:last]
+	}
 	version, pragmas := f.options.Device.requirements(f.used)
 	source.Version = version
 	source.Text = f.assemble(version, pragmas)

@@ -24,6 +24,9 @@ type Options struct {
 	// Linkable asks for a source that is compiled and then linked with others. It defines the
 	// program's exports, and declares its imports, which are otherwise an error.
 	Linkable bool
+	// AddressKernel lets a kernel store the addresses of global variables that other variables start
+	// with. A driver need then not relocate them, which some do wrongly. It does not apply with Linkable.
+	AddressKernel bool
 	// Limits bound what inlining and lowering may add.
 	Limits nir.Limits
 	// UniformGroups promises that a sub-group reaches each reduction, vote and broadcast as a whole,
@@ -40,6 +43,9 @@ type Source struct {
 	Version Version
 	// Kernels lists the program's entry points, in its order.
 	Kernels []Kernel
+	// AddressKernel is the symbol of a further kernel, or empty. It has no arguments, and must be
+	// launched once, for one work-item, before any other. See [Options.AddressKernel].
+	AddressKernel string
 }
 
 // A Kernel is an entry point of a [Source].

@@ -24,6 +24,8 @@ type program struct {
 	formats map[*nir.Func]*printf.Info
 	// addresses numbers the functions whose address is taken, from 1.
 	addresses map[*nir.Func]int64
+	// addressKernel is the last of the Entries, or nil: see [Options.AddressKernel].
+	addressKernel *nir.Entry
 }
 
 func prepare(ctx context.Context, s *nir.Shader, o Options) (*program, error) {
@@ -76,8 +78,13 @@ func prepare(ctx context.Context, s *nir.Shader, o Options) (*program, error) {
 	}
 	if !p.has[globalVariables] {
 		p.demoteGlobals(o.Linkable)
+	} else if o.AddressKernel && !o.Linkable {
+		p.addressKernel = p.deferAddresses()
 	}
-	return p, nil
+	if p.addressKernel != nil {
+		err = run("structurize")
+	}
+	return p, err
 }
 
 // exportsOf lists the functions that other sources may call. Compilers also export each kernel

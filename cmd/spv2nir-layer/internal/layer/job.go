@@ -172,9 +172,14 @@ func (j *job) translate(module *spv2nir.Program, spec map[uint32]uint64, linkabl
 	}
 	device := j.commonDevice(j.devices)
 	device.NonUniformGroups = device.NonUniformGroups && !j.options.uniformGroups
-	source, err := openclc.Generate(ctx, shader, openclc.Options{Device: device, Linkable: linkable, UniformGroups: j.made.UniformGroups, Jobs: 1})
+	source, err := openclc.Generate(ctx, shader, openclc.Options{
+		Device: device, Linkable: linkable, AddressKernel: true, UniformGroups: j.made.UniformGroups, Jobs: 1,
+	})
 	if err != nil {
 		return nil, err
+	}
+	if source.AddressKernel != "" {
+		j.made.Initializers = append(j.made.Initializers, source.AddressKernel)
 	}
 	for i, k := range kernels {
 		j.made.addKernel(k, source.Kernels[i].Symbol)

@@ -29,7 +29,7 @@ func of2[Y float64 | int32](f func(float64, Y) refmath.Real, full, half float64)
 
 func withInt(r refmath.Real, n int32) answer { return answer{value: r, integer: n} }
 
-// lgamma has no bound in the specification. Ours is in ULP of the result, or of 1 where a negative x makes it less.
+// lgamma has no bound in the specification. This sample's is in ULP of the result, or of 1 where a negative x makes it less.
 var lgamma = definition{func(x, _, _ float64) answer { return withInt(refmath.Lgamma(x)) }, 16, 1}
 
 var definitions = map[string]definition{
