@@ -47,12 +47,12 @@ func (p *program) moveReadOnly(from, to nir.Mode, isChosen func(*nir.Variable) b
 	}
 }
 
-// rootVariables returns, by value id, the variable of some mode that a deref leads from.
-func rootVariables(f *nir.Func, mode nir.Mode) []*nir.Variable {
+// rootVariables returns, by value id, the variable of these modes that a deref leads from.
+func rootVariables(f *nir.Func, modes nir.Mode) []*nir.Variable {
 	roots := make([]*nir.Variable, f.ValueBound())
 	for v := range inSourceOrder(f) {
 		switch {
-		case v.Op() == nir.DerefVar && v.Mode() == mode:
+		case v.Op() == nir.DerefVar && v.Mode()&modes != 0:
 			roots[v.ID()] = v.Var()
 		case v.Op().IsDeref() && v.Op() != nir.DerefVar:
 			roots[v.ID()] = roots[v.Src(0).ID()]

@@ -1,6 +1,7 @@
 package openclc
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -76,6 +77,9 @@ func prepare(ctx context.Context, s *nir.Shader, o Options) (*program, error) {
 	if err := run("dce", "structurize"); err != nil {
 		return nil, err
 	}
+	for _, f := range p.Funcs {
+		alignVariables(f)
+	}
 	if !p.has[globalVariables] {
 		p.demoteGlobals(o.Linkable)
 	} else if o.AddressKernel && !o.Linkable {
@@ -134,6 +138,23 @@ func lowerAccesses(f *nir.Func) {
 		default:
 			storeByLanes(b, v.Src(0), loadByLanes(b, v.Src(1), v.SrcAccess(), v.SrcAlign()), v.Access(), v.Align())
 			v.Remove()
+		}
+	}
+}
+
+// alignVariables gives private and local variables the alignment that their accesses claim. Programs
+// access an array as vectors without asking for that, and get away with it from source.
+func alignVariables(f *nir.Func) {
+	const most = 128 // that of the widest vector
+	roots := rootVariables(f, nir.ModeFunction|nir.ModeShared)
+	for v := range f.Values() {
+		if v.Op() != nir.LoadDeref && v.Op() != nir.StoreDeref {
+			continue
+		}
+		pointer := v.Src(0)
+		claimed := min(cmp.Or(v.Align(), pointer.Type().Align()), most)
+		if root := roots[pointer.ID()]; root != nil && root.Alignment() < claimed {
+			root.Align = uint32(claimed)
 		}
 	}
 }
