@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -34,6 +36,7 @@ func main() {
 
 func execute(args []string, stdout, stderr io.Writer) (status int) {
 	root := rootCommand()
+	root.AddCommand(commandsFor(args)...)
 	out := &checkedWriter{Writer: stdout}
 	started := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
@@ -80,14 +83,26 @@ The exit status is 1 if the input or a check failed, and 2 for wrong usage.`,
 	}
 	root.SetUsageFunc(printUsage)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(
-		checkCommand(),
-		conformCommand(),
-		dumpCommand(),
-		infoCommand(),
-		runCommand(),
-	)
 	return root
+}
+
+// commandsFor returns the command that args start with, or else all, as help and completion need
+// them. Defining the flags of the others would add a fifteenth to the time of a small compilation.
+func commandsFor(args []string) (all []*cobra.Command) {
+	commands := map[string]func() *cobra.Command{
+		"check":   checkCommand,
+		"conform": conformCommand,
+		"dump":    dumpCommand,
+		"info":    infoCommand,
+		"run":     runCommand,
+	}
+	if len(args) > 0 && commands[args[0]] != nil {
+		return []*cobra.Command{commands[args[0]]()}
+	}
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		all = append(all, commands[name]())
+	}
+	return all
 }
 
 func buildVersion() string {

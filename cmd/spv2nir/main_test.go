@@ -140,7 +140,7 @@ func TestProgressIsOnlyForTerminals(t *testing.T) {
 
 func TestManualNamesEveryFlag(t *testing.T) {
 	manual := string(testenv.Read(t, "../../docs/cli.md"))
-	for _, cmd := range rootCommand().Commands() {
+	for _, cmd := range commandsFor(nil) {
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
 			if !strings.Contains(manual, "--"+f.Name) {
 				t.Errorf("docs/cli.md does not have --%s, of %s", f.Name, cmd.Name())
